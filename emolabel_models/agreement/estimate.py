@@ -51,8 +51,9 @@ def wording(value: float) -> str | None:
     return next((word for limit, word in _LANDIS_KOCH if round(value, 2) <= limit), "almost perfect")
 
 
-def or_none(value: ArrayLike) -> float | None:
-    number = float(np.asarray(value).item())
+def or_none(value: ArrayLike | None) -> float | None:
+    """A plain number, or None for one that is missing or undefined."""
+    number = np.asarray(value, dtype=float).item()
     return number if math.isfinite(number) else None
 
 

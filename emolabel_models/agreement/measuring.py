@@ -13,8 +13,9 @@ from emolabel_models.agreement.two_raters import gold_kappas, pair_kappas
 from emolabel_models.annotations.cells import MISSING
 from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, counted, records
+from emolabel_models.annotations.results import Result, records
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.phrases import counted
 
 PAIRED_ANNOTATORS = 100
 TITLES = {

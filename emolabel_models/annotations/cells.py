@@ -1,7 +1,7 @@
 """Columns as integer codes, so that text is handled once for each distinct value and not once a row."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -138,10 +138,3 @@ def occurrences(keys: Codes) -> tuple[Codes, Codes]:
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     """The quotient, and NaN where there is nothing to divide by."""
     return numerator / np.where(denominator > 0, denominator, np.nan)
-
-
-def listed(values: Iterable[object], limit: int = 12) -> str:
-    """Values for a message, cut short where they are many or long."""
-    texts = [text if len(text := str(value)) <= 40 else f"{text[:37]}…" for value in values]
-    more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
-    return ", ".join(texts[:limit]) + more

@@ -20,9 +20,9 @@ from emolabel_models.annotations.cells import (
     renumber,
 )
 from emolabel_models.annotations.chronology import superseded
-from emolabel_models.annotations.columns import ADJUDICATION
 from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.setups import ADJUDICATION
 
 DECISIONS = "adjudicator's decision"
 

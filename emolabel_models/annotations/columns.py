@@ -1,16 +1,12 @@
 """The long table's columns, and the other names that people give them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import listed
-from emolabel_models.tables.columns import column_key
-
-NO_SHORTLIST = "no-pre"
-ADJUDICATION = "adjudication"
+from emolabel_models.phrases import listed
+from emolabel_models.tables.columns import column_named
 
 _PEOPLE = ("annotator", "worker", "rater", "coder", "labeler", "labeller", "judge", "user")
 _THINGS = ("item", "task", "unit", "text", "sentence", "example", "doc", "document", "question", "sample")
@@ -54,13 +50,6 @@ class Layout:
     annotator: str | None = None
     """The annotator column, or a wide table's annotator columns joined by commas."""
     label: str | None = None
-
-
-def column_named(table: pd.DataFrame, names: Iterable[str]) -> str | None:
-    """The column with the first of these names, letter case and punctuation aside."""
-    by_key = {column_key(column): column for column in reversed(table.columns)}
-    found = (name if name in table.columns else by_key.get(column_key(name)) for name in names)
-    return next((column for column in found if column is not None), None)
 
 
 def chosen_column(table: pd.DataFrame, name: str, source: str) -> str:

@@ -9,13 +9,7 @@ from emolabel_config import controls
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.annotations.answers import SEPARATOR, stored_choices
 from emolabel_models.annotations.cells import cell_texts, factorize, map_cells
-from emolabel_models.annotations.columns import (
-    LONG_TABLE,
-    Layout,
-    chosen_column,
-    column_named,
-    own_name,
-)
+from emolabel_models.annotations.columns import LONG_TABLE, Layout, chosen_column, own_name
 from emolabel_models.annotations.tasks import (
     MEANINGFUL_FIELDS,
     Record,
@@ -24,6 +18,7 @@ from emolabel_models.annotations.tasks import (
     person,
     text_column,
 )
+from emolabel_models.tables.columns import column_named
 
 _STAMPS = ("lead_time", "created_at", "updated_at", "annotation_id")
 _METADATA = ("id", "annotator", *_STAMPS)

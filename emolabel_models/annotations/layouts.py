@@ -8,15 +8,11 @@ import pandas as pd
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
 from emolabel_models.annotations.answers import split_answers
-from emolabel_models.annotations.cells import NO_VALUE, factorize, listed, map_cells
-from emolabel_models.annotations.columns import (
-    SYNONYMS,
-    Layout,
-    chosen_column,
-    column_named,
-    with_standard_names,
-)
+from emolabel_models.annotations.cells import NO_VALUE, factorize, map_cells
+from emolabel_models.annotations.columns import SYNONYMS, Layout, chosen_column, with_standard_names
 from emolabel_models.annotations.flat_exports import looks_like_labels
+from emolabel_models.phrases import listed
+from emolabel_models.tables.columns import column_named
 
 
 def from_plain_table(table: pd.DataFrame, layout: Layout, source: str) -> tuple[pd.DataFrame, list[str]]:

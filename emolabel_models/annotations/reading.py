@@ -15,11 +15,12 @@ from emolabel_config.schemes import Scheme, get_scheme, scheme_from_labels
 from emolabel_models.annotations.cells import MISSING, Codes, map_cells, named
 from emolabel_models.annotations.cleaning import DECISIONS, clean
 from emolabel_models.annotations.collapsing import collapse_cells, collapsed_scheme
-from emolabel_models.annotations.columns import ADJUDICATION, LONG_TABLE, Layout
+from emolabel_models.annotations.columns import LONG_TABLE, Layout
 from emolabel_models.annotations.files import join_tables, read_rows
 from emolabel_models.annotations.references import Reference, with_column, with_reference
 from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.setups import ADJUDICATION
 
 Part: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Source: TypeAlias = Part | Sequence[Part] | Votes

@@ -51,12 +51,3 @@ def records(table: pd.DataFrame) -> list[dict[str, object]]:
     """A table's rows for JSON, with None for each gap."""
     plain = table.astype(object).where(table.notna(), None)
     return [dict(zip(table.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "item"), counted(1200, "vote")
-    ('1 item', '1,200 votes')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

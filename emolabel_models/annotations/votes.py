@@ -22,12 +22,11 @@ from emolabel_models.annotations.cells import (
     named,
     renumber,
 )
-from emolabel_models.annotations.columns import LONG_TABLE, NO_SHORTLIST
+from emolabel_models.annotations.columns import LONG_TABLE
 from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.times import read_seconds
+from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.tables.columns import column_key
-
-WITH_SHORTLIST = "shortlist"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

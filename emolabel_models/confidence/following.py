@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from emolabel_models.annotations.cells import MISSING, Codes, Floats, totals
-from emolabel_models.annotations.shortlists import read_shortlists
+from emolabel_models.annotations.suggestions import read_suggestions
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.trust import Trust, fit_trust, judgements, seed_gates
@@ -53,7 +53,7 @@ def _first_shown(votes: Votes, ballots: Ballots) -> Codes:
     """For each ballot, the label that taking the first suggestion would give it, or MISSING."""
     if "shown" not in votes.source and "suggested" not in votes.source:
         return np.full(len(ballots.vote), MISSING)
-    lists, width = read_shortlists(votes), len(votes.answers.labels)
+    lists, width = read_suggestions(votes), len(votes.answers.labels)
     first = np.where(lists.shown & (lists.first < width), lists.first, MISSING)[ballots.vote]
     return np.where(ballots.item % width == first, 1, MISSING) if votes.answers.multi_label else first
 

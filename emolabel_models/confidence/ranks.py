@@ -8,16 +8,17 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.agreement.estimate import t_quantile
-from emolabel_models.annotations.cells import MISSING, Floats, listed, ratio, totals
+from emolabel_models.annotations.cells import MISSING, Floats, ratio, totals
 from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, counted, records
+from emolabel_models.annotations.results import Result, records
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.flags import spam_reasons
 from emolabel_models.confidence.following import Following, fit_with_following
 from emolabel_models.confidence.sentimentator import sentimentator_confidences
 from emolabel_models.confidence.trust import PRIOR_EVIDENCE, Trust, judge_votes, score_variances, seed_gates
+from emolabel_models.phrases import counted, listed
 
 RULES = ("trust", "sentimentator")
 # Wider than the normal 1.96, since the belief that judges a vote is itself estimated. Checked by simulation.

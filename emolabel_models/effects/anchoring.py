@@ -6,7 +6,7 @@ import numpy as np
 
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.annotations.cells import MISSING, Codes, Floats, Mask, totals
-from emolabel_models.annotations.shortlists import Shortlists, includes
+from emolabel_models.annotations.suggestions import Suggestions, includes
 from emolabel_models.annotations.votes import Votes
 
 # Items are compared with themselves where that uses at least this share of the votes cast without a list.
@@ -23,7 +23,7 @@ class Anchoring(NamedTuple):
     reason: str | None = None
 
 
-def measure_anchoring(votes: Votes, lists: Shortlists, shown: Mask, unshown: Mask, others: Mask) -> Anchoring:
+def measure_anchoring(votes: Votes, lists: Suggestions, shown: Mask, unshown: Mask, others: Mask) -> Anchoring:
     """Set the `shown` votes against the `unshown`. `others` are unshown votes whose suggestion is this model's."""
     if not shown.any():
         return Anchoring(reason="no vote was cast with a suggestion on screen")
@@ -38,7 +38,7 @@ def measure_anchoring(votes: Votes, lists: Shortlists, shown: Mask, unshown: Mas
     return _between_items(votes.item, lists.took_first, shown, others & (lists.first != MISSING))
 
 
-def _within_items(votes: Votes, lists: Shortlists, shown: Mask, unshown: Mask) -> Anchoring:
+def _within_items(votes: Votes, lists: Suggestions, shown: Mask, unshown: Mask) -> Anchoring:
     """An item's own difficulty drops out. Each shown vote meets the share of unshown votes for its suggestion."""
     size, width = len(votes.items), len(votes.answers.labels) + 1
     blind_votes = totals(votes.item[unshown], size=size)

@@ -7,12 +7,11 @@ import pandas as pd
 
 from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.annotations.cells import MISSING, Codes, Mask, named
-from emolabel_models.annotations.columns import NO_SHORTLIST
 from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, counted, records
-from emolabel_models.annotations.shortlists import Shortlists, read_shortlists
-from emolabel_models.annotations.votes import WITH_SHORTLIST, Votes
+from emolabel_models.annotations.results import Result, records
+from emolabel_models.annotations.suggestions import Suggestions, read_suggestions
+from emolabel_models.annotations.votes import Votes
 from emolabel_models.effects.anchoring import Anchoring, measure_anchoring
 from emolabel_models.effects.timing import (
     IDLE_RULE,
@@ -21,9 +20,10 @@ from emolabel_models.effects.timing import (
     savings_by_setup,
     time_cells,
 )
+from emolabel_models.phrases import counted
+from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 
 ALL_SETUPS = "all"
-_TRAINING = "training"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,9 +111,9 @@ def measure_effects(source: Source, *, gold: "Reference | None" = None, scheme: 
     setup, names = votes.setups
     if not names:
         setup, names = np.zeros(len(votes), dtype=np.intp), [ALL_SETUPS]
-    training = np.array([name.casefold().startswith(_TRAINING) for name in [*names, ""]])[setup]
+    training = np.array([name.casefold().startswith(TRAINING) for name in [*names, ""]])[setup]
     counts = (setup != MISSING) & ~training
-    seconds, lists = active_seconds(votes), read_shortlists(votes)
+    seconds, lists = active_seconds(votes), read_suggestions(votes)
     timed = {
         "annotator": pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators)),
         "setup": pd.Categorical.from_codes(setup, pd.Index(names)),
@@ -159,7 +159,7 @@ def _by_annotator_and_setup(values: pd.Series) -> pd.DataFrame:
     return table.sort_index()[sorted(table.columns, key=lambda name: (name == NO_SHORTLIST, name))]
 
 
-def _positions(lists: Shortlists, with_list: dict[str, Mask]) -> pd.DataFrame:
+def _positions(lists: Suggestions, with_list: dict[str, Mask]) -> pd.DataFrame:
     """The last row is the shortlist's true hit rate: where the answers fell when it was not shown."""
     blind = ~lists.shown & (lists.first != MISSING)
     rows = []
@@ -170,7 +170,7 @@ def _positions(lists: Shortlists, with_list: dict[str, Mask]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["setup", "n", "first", "lower_on_list", "other"])
 
 
-def _anchoring(votes: Votes, lists: Shortlists, with_list: dict[str, Mask], counts: Mask) -> pd.DataFrame:
+def _anchoring(votes: Votes, lists: Suggestions, with_list: dict[str, Mask], counts: Mask) -> pd.DataFrame:
     setup, names = votes.setups
     # A vote under a shortlist's setup that kept no record of it may well have seen one.
     unshown = counts & ~lists.shown

@@ -25,7 +25,7 @@ class SentenceTransformerEncoder(Encoder):
         except ImportError as error:
             raise EmoLabelError(
                 f'The encoder "{name_or_folder}" needs sentence-transformers. '
-                'Install it with: pip install "emolabel[encoders]"'
+                "Install it with: pip install sentence-transformers"
             ) from error
         try:
             self._model = SentenceTransformer(name_or_folder, model_kwargs={"use_safetensors": True})

@@ -72,12 +72,10 @@ def _rankers(
     if scheme is None:
         scheme = next((make_ranker(model).scheme for model in models if not is_ranker_name(model)), None)
     rankers = {str(model): make_ranker(model, scheme) for model in (*models, _FLOOR)}
+    untrained = [ranker.offer(**options) for name, ranker in rankers.items() if is_ranker_name(name)]
     for option, value in options.items():
-        takers = [each for name, each in rankers.items() if is_ranker_name(name) and option in each.get_params()]
-        if value and not takers:
+        if value and not any(option in ranker.get_params() for ranker in untrained):
             raise EmoLabelError(f"None of these rankers takes --{option}. Leave it out, or add one that does.")
-        for ranker in takers if value else ():
-            ranker.set_params(**{option: value})
     return rankers
 
 

@@ -133,6 +133,11 @@ class Ranker(ABC):
             setattr(self, option, value)
         return self
 
+    def offer(self, **options: object) -> Self:
+        """Set those of the options that are given and that this ranker has."""
+        own = self.get_params()
+        return self.set_params(**{option: value for option, value in options.items() if value and option in own})
+
     def __sklearn_is_fitted__(self) -> bool:
         return self.is_fitted
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
+from emolabel_models.phrases import listed
 from emolabel_models.rankers.examples import Examples, clean_texts
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
 
@@ -52,26 +53,26 @@ def read_labelled(
     text_cells = table[find_column(table, texts[0], texts[1:], "--text-column")]
     label_cells = table[find_column(table, labels[0], labels[1:], "--label-column")]
     wordings = pd.Series(clean_texts(label_cells), table.index)
-    found = {wording: scheme.find(wording) for wording in wordings.unique() if wording}
-    if outside := [wording for wording, label in found.items() if label is None]:
-        raise _outside_scheme(name, scheme, wordings, outside)
-    labelled = Labelled(scheme, clean_texts(text_cells), [found.get(wording) for wording in wordings])
+    names = in_scheme(wordings, scheme, name, "Correct them, or name your labels with --scheme or --labels.")
+    labelled = Labelled(scheme, clean_texts(text_cells), [label or None for label in names.tolist()])
     if labelled.set_aside == len(table):
         raise EmoLabelError(f"{name} has no row with both a text and a label. Fill in some labels.")
     return labelled
 
 
-def _outside_scheme(name: str, scheme: Scheme, wordings: "pd.Series[str]", outside: list[str]) -> EmoLabelError:
-    def rows_of(wording: str) -> str:
-        rows = wordings.index[wordings == wording]
-        more = f" and {len(rows) - _ROWS_SHOWN:,} more" if len(rows) > _ROWS_SHOWN else ""
-        listed = ", ".join(map(str, rows[:_ROWS_SHOWN]))
-        return f'"{wording[:_CHARACTERS_SHOWN]}" in row{"s" * (len(rows) > 1)} {listed}{more}'
+def in_scheme(wordings: "pd.Series[str]", scheme: Scheme, source: str, fix: str) -> "pd.Series[str]":
+    """Labels in the scheme's own spelling, and "" for a blank. Any other is an error that lists its rows."""
+    names = {wording: scheme.find(wording) if wording.strip() else "" for wording in wordings.unique()}
+    if not (outside := [wording for wording, name in names.items() if name is None]):
+        return wordings.map(names)
 
-    faults = [rows_of(wording) for wording in outside[:_LABELS_SHOWN]]
+    def with_rows(wording: str) -> str:
+        rows = wordings.index[wordings == wording]
+        return f'"{wording[:_CHARACTERS_SHOWN]}" in row{"s" * (len(rows) > 1)} {listed(rows, _ROWS_SHOWN)}'
+
+    faults = [with_rows(wording) for wording in outside[:_LABELS_SHOWN]]
     if len(outside) > _LABELS_SHOWN:
         faults.append(f"{len(outside) - _LABELS_SHOWN:,} other labels")
-    return EmoLabelError(
-        f"{name} has labels outside the {scheme.name} scheme ({', '.join(scheme.names)}): "
-        f"{'; '.join(faults)}. Correct them, or name your labels with --scheme or --labels."
+    raise EmoLabelError(
+        f"{source} has labels outside the {scheme.name} scheme ({', '.join(scheme.names)}): {'; '.join(faults)}. {fix}"
     )

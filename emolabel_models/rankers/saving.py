@@ -1,7 +1,7 @@
 """A trained ranker as a folder. It holds JSON and plain arrays, so loading one runs no code."""
 
+import io
 import json
-import tempfile
 import zipfile
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from emolabel_config.schemes import Label, Scheme
 from emolabel_config.wording import known_emotion
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import ranker_class
+from emolabel_models.replacing import replacing
 
 FORMAT_VERSION = 1
 # One file, so that replacing a model is a single rename and readers never see half of one.
@@ -23,23 +24,9 @@ _MANIFEST = "manifest"
 
 def save_ranker(ranker: Ranker, folder: str | Path) -> None:
     """Write the ranker into the folder, replacing any model there and touching nothing else."""
-    learned = ranker.ensure_fitted().learned()
-    arrays: dict[str, Any] = {k: v for k, v in learned.items() if isinstance(v, np.ndarray)}
-    options = ranker.get_params()
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "ranker": ranker.name,
-        "scheme": asdict(options.pop("scheme")),
-        "options": json.loads(json.dumps(options, default=str)),
-        "learned": {key: value for key, value in learned.items() if key not in arrays},
-    }
-    arrays[_MANIFEST] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
     try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-            draft = Path(scratch, MODEL_FILE)
-            np.savez(draft, allow_pickle=False, **arrays)
-            draft.replace(Path(folder, MODEL_FILE))
+        with replacing(Path(folder, MODEL_FILE)) as draft:
+            draft.write_bytes(pack_ranker(ranker))
     except OSError as error:
         raise EmoLabelError(f"Cannot save the model in {folder} ({error.strerror}). Choose another folder.") from error
 
@@ -49,25 +36,47 @@ def load_ranker(folder: str | Path, scheme: Scheme | None = None) -> Ranker:
     path = Path(folder, MODEL_FILE)
     if not path.is_file():
         raise EmoLabelError(f"{folder} holds no saved model. Make one with emolabel train.")
+    return unpack_ranker(path.read_bytes(), scheme, source=str(folder))
+
+
+def pack_ranker(ranker: Ranker) -> bytes:
+    learned = ranker.ensure_fitted().learned()
+    arrays: dict[str, Any] = {key: value for key, value in learned.items() if isinstance(value, np.ndarray)}
+    options = ranker.get_params()
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "ranker": ranker.name,
+        "scheme": asdict(options.pop("scheme")),
+        "options": json.loads(json.dumps(options, default=str)),
+        "learned": {key: value for key, value in learned.items() if key not in arrays},
+    }
+    arrays[_MANIFEST] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **arrays)
+    return packed.getvalue()
+
+
+def unpack_ranker(packed: bytes, scheme: Scheme | None, source: str) -> Ranker:
+    """`source` is what an error calls the model."""
     try:
-        with np.load(path, allow_pickle=False) as archive:
+        with np.load(io.BytesIO(packed), allow_pickle=False) as archive:
             arrays = dict(archive)
-        ranker = _rebuild(folder, json.loads(arrays.pop(_MANIFEST).tobytes()), arrays)
+        ranker = _rebuild(source, json.loads(arrays.pop(_MANIFEST).tobytes()), arrays)
     except EmoLabelError:
         raise
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise EmoLabelError(
-            f"{path} is damaged or was not written by emolabel train. Copy or train it again."
+            f"{source} is damaged or was not written by emolabel train. Copy or train it again."
         ) from error
     if scheme is not None:
-        ranker.scheme = _reworded(folder, ranker.scheme, scheme)
+        ranker.scheme = _reworded(source, ranker.scheme, scheme)
     return ranker
 
 
-def _rebuild(folder: str | Path, manifest: dict[str, Any], arrays: dict[str, Any]) -> Ranker:
+def _rebuild(source: str, manifest: dict[str, Any], arrays: dict[str, Any]) -> Ranker:
     if manifest["format_version"] > FORMAT_VERSION:
         raise EmoLabelError(
-            f"{folder} was saved by a newer EmoLabel (format {manifest['format_version']}, "
+            f"{source} was saved by a newer EmoLabel (format {manifest['format_version']}, "
             f"and this one reads {FORMAT_VERSION}). Upgrade EmoLabel to use it."
         )
     labels = tuple(
@@ -82,13 +91,13 @@ def _rebuild(folder: str | Path, manifest: dict[str, Any], arrays: dict[str, Any
     return ranker
 
 
-def _reworded(folder: str | Path, saved: Scheme, wanted: Scheme) -> Scheme:
+def _reworded(source: str, saved: Scheme, wanted: Scheme) -> Scheme:
     """The wanted scheme's labels in the saved order, which the learned arrays follow."""
     by_emotion = {known_emotion(name): name for name in wanted.names if known_emotion(name)}
     names = [wanted.find(name) or by_emotion.get(known_emotion(name)) for name in saved.names]
     if len(names) != len(wanted.names) or set(names) != set(wanted.names):
         raise EmoLabelError(
-            f"{folder} was trained for the labels {', '.join(saved.names)}, "
+            f"{source} was trained for the labels {', '.join(saved.names)}, "
             f"not {', '.join(wanted.names)}. Use its labels, or train a model for these."
         )
     by_name: dict[str | None, Label] = {label.name: label for label in wanted.labels}

@@ -15,7 +15,7 @@ from emolabel_models.rankers.examples import Examples, clean_texts
 from emolabel_models.rankers.labelled import Table, read_labelled
 from emolabel_models.rankers.making import make_ranker
 from emolabel_models.rankers.ranking import check_length, fixed_length, rank_texts
-from emolabel_models.rankers.training import new_ranker
+from emolabel_models.rankers.training import ranker_to_train
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_texts
 
 _BATCH = 4_096
@@ -46,7 +46,7 @@ def suggest(
     ['joy']
     """
     check_length(top, coverage)
-    ranker = (make_ranker if train is None else new_ranker)(model, scheme, **options)
+    ranker = (make_ranker if train is None else ranker_to_train)(model, scheme, **options)
     table, column = _table_of(texts, text_column)
     if clashes := table.columns[table.columns.astype(str).str.fullmatch(r"(suggestion|score)_\d+")].tolist():
         raise EmoLabelError(f"The texts already have a {clashes[0]} column. Remove or rename such columns.")

@@ -27,7 +27,7 @@ def train(
     Rows without a label only show what the corpus is like. The ranker comes ready for `coverage=`.
     `options` go to the ranker: `tune`, `lexicon`, `vectors` or `encoder`.
     """
-    ranker = new_ranker(model, scheme, **options)
+    ranker = ranker_to_train(model, scheme, **options)
     if output is not None and Path(output).is_file():
         raise EmoLabelError(f"{output} is a file. Name a folder to save the model in.")
     fit_with_coverage(ranker, read_labelled(labelled, ranker.scheme, text_column, label_column).examples())
@@ -36,7 +36,7 @@ def train(
     return ranker
 
 
-def new_ranker(model: str | Path, scheme: Scheme | str | None, **options: object) -> Ranker:
+def ranker_to_train(model: str | Path, scheme: Scheme | str | None, **options: object) -> Ranker:
     """A ranker to train. Training a saved model would silently drop all that it had learned."""
     ranker = make_ranker(model, scheme, **options)
     if not is_ranker_name(model):

@@ -9,13 +9,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import counted, records
+from emolabel_models.annotations.results import records
+from emolabel_models.phrases import counted
+from emolabel_models.replacing import replacing
 from emolabel_models.report import selections
 from emolabel_models.report.analyses import Analyses, with_pseudonyms
 from emolabel_models.report.publication import latex_table, methods_paragraph
 from emolabel_models.report.verdict import verdict_of
 from emolabel_models.report.wheel_plot import wheel_plot
-from emolabel_models.tables import replacing
 
 
 def render_report(

@@ -2,9 +2,9 @@
 
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.agreement.measuring import TITLES
-from emolabel_models.annotations.cells import MISSING, listed
-from emolabel_models.annotations.results import counted
+from emolabel_models.annotations.cells import MISSING
 from emolabel_models.effects.timing import IDLE_RULE
+from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
 
 _LATEX = str.maketrans(

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.annotations.cells import listed, named
-from emolabel_models.annotations.results import counted
+from emolabel_models.annotations.cells import named
+from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
 
 # Krippendorff's own thresholds (Content Analysis, 2004).

@@ -5,10 +5,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from emolabel_config import wheel
+from emolabel_config.wheel_layout import HUES
 from emolabel_config.wording import known_emotion
 
 _HUB, _RIM, _BLEND_RING = 38, 215, 246
-_HUES = dict(zip(wheel.PETALS, (48, 88, 145, 192, 222, 280, 355, 26), strict=True))
 
 
 class Segment(NamedTuple):
@@ -52,7 +52,7 @@ def _petals(votes: Counter[str]) -> list[Segment]:
     segments = []
     for place, petal in enumerate(wheel.PETALS):
         reach = math.sqrt(_HUB**2 + (_RIM**2 - _HUB**2) * votes[petal] / max(votes.values()))
-        fill = f"hsl({_HUES[petal]} 55% 63%)"
+        fill = f"hsl({HUES[petal]} 55% 63%)"
         segments.append(Segment(petal, votes[petal], _sector(place, _HUB, reach), fill, _at(place, _BLEND_RING + 4)))
     return segments
 
@@ -62,7 +62,7 @@ def _rings(votes: Counter[str]) -> list[Segment]:
     edges, segments = (_HUB, 108, 162, _RIM), []
     for place, (petal, labels) in enumerate(wheel.PETALS.items()):
         for label, inner, outer in zip(labels, edges, edges[1:], strict=False):
-            fill = f"hsl({_HUES[petal]} 58% {97 - 32 * math.sqrt(votes[label] / max(votes.values())):.0f}%)"
+            fill = f"hsl({HUES[petal]} 58% {97 - 32 * math.sqrt(votes[label] / max(votes.values())):.0f}%)"
             segments.append(
                 Segment(
                     label,

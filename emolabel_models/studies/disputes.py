@@ -6,7 +6,7 @@ import pandas as pd
 
 import emolabel_models
 from emolabel_config.schemes import Scheme
-from emolabel_models.annotations.columns import ADJUDICATION, NO_SHORTLIST
+from emolabel_models.setups import ADJUDICATION, NO_SHORTLIST
 from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.studies.shuffling import shuffled
 from emolabel_models.studies.study_file import EXPERTS, Study

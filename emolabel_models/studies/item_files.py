@@ -1,18 +1,19 @@
 """One file of texts as a table of items: each with a key, an id, and any label that the file gives."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
 from emolabel_models.annotations.columns import LONG_TABLE, SYNONYMS, own_name
+from emolabel_models.phrases import rows_of
+from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.studies.shuffling import fingerprint
 from emolabel_models.studies.study_file import NO_COLUMN, Study
 from emolabel_models.tables import find_column, read_texts
-from emolabel_models.tables.columns import column_key
+from emolabel_models.tables.columns import column_key, column_named
 
 MAX_TEXTS = 1_000_000
 MAX_CHARACTERS = 100_000
@@ -24,7 +25,6 @@ STUDY_COLUMNS = ("context", "text_set", "flag")
 """What a study adds to the long table's columns."""
 
 _TAKEN_NAMES = frozenset(map(column_key, (*LONG_TABLE, *SYNONYMS["was_cancelled"], *STUDY_COLUMNS, KEY, BATCH)))
-_ROWS_SHOWN = 5
 
 
 def item_key(text: str, context: str = "") -> str:
@@ -42,7 +42,7 @@ def read_items(study: Study) -> tuple[pd.DataFrame, list[str]]:
     if len(table) > MAX_TEXTS:
         raise EmoLabelError(f"{study.texts} has {len(table):,} rows, and a study takes {MAX_TEXTS:,}. Split it.")
     blank = table[text_column].str.strip() == ""
-    notes = [f"Left out for having no text: {rows_of(table.index[blank], study.texts)}."] if blank.any() else []
+    notes = [f"Left out for having no text: {rows_of(table.index[blank], study.texts.name)}."] if blank.any() else []
     table = table[~blank]
     if table.empty:
         raise EmoLabelError(f"{study.texts} has no texts. Add some, one to a row.")
@@ -59,8 +59,8 @@ def read_items(study: Study) -> tuple[pd.DataFrame, list[str]]:
     items["item"] = _ids(table[id_column], items[KEY], study.texts) if id_column else items[KEY]
     items["gold"] = ""
     if gold_column:
-        fix = " Correct it, or set `gold_column: none` in the study file."
-        items["gold"] = scheme_labels(table[gold_column], study.scheme, study.texts, fix)
+        fix = "Correct them, or set `gold_column: none` in the study file."
+        items["gold"] = in_scheme(table[gold_column], study.scheme, study.texts.name, fix)
     for name in others.columns:
         if column_key(name) not in _TAKEN_NAMES:
             items[name] = others[name]
@@ -74,44 +74,15 @@ def keyed(texts: "pd.Series[str]", contexts: "pd.Series[str] | None", path: Path
     items = pd.DataFrame({"text": texts.str.strip(), "context": "" if contexts is None else contexts.str.strip()})
     if (long := items["text"].str.len() + items["context"].str.len() > MAX_CHARACTERS).any():
         raise EmoLabelError(
-            f"A text can have {MAX_CHARACTERS:,} characters. Shorten {rows_of(items.index[long], path)}."
+            f"A text can have {MAX_CHARACTERS:,} characters. Shorten {rows_of(items.index[long], path.name)}."
         )
     items[KEY] = list(map(item_key, items["text"].tolist(), items["context"].tolist()))
     return items
 
 
-def scheme_labels(wordings: "pd.Series[str]", scheme: Scheme, path: Path, fix: str) -> "pd.Series[str]":
-    """Labels in the scheme's own spelling, and "" for a blank."""
-    names = {wording: scheme.find(wording) if wording.strip() else "" for wording in wordings.unique()}
-    if unknown := [wording for wording, name in names.items() if name is None]:
-        raise EmoLabelError(
-            f"{unknown[0]!r}, in {rows_of(wordings.index[wordings == unknown[0]], path)}, "
-            f"is none of the scheme's labels ({', '.join(scheme.names)}).{fix}"
-        )
-    return wordings.map(names)
-
-
-def rows_of(rows: Iterable[int], path: Path) -> str:
-    """Rows of a file, as a message names them.
-
-    >>> rows_of(range(2, 10), Path("sentences.csv"))
-    '8 rows of sentences.csv (2, 3, 4, 5, 6, …)'
-    """
-    numbers = [str(row) for row in rows]
-    if len(numbers) == 1:
-        return f"row {numbers[0]} of {path.name}"
-    shown = ", ".join(numbers[:_ROWS_SHOWN] + ["…"] * (len(numbers) > _ROWS_SHOWN))
-    return f"{len(numbers):,} rows of {path.name} ({shown})"
-
-
-def first_column(table: pd.DataFrame, names: Sequence[str]) -> str | None:
-    """The column with the earliest of these names."""
-    return next(filter(None, (find_column(table, name, required=False) for name in names)), None)
-
-
 def _column(table: pd.DataFrame, named: str | None, usual: Sequence[str], key: str) -> str | None:
     if named is None:
-        return first_column(table, usual)
+        return column_named(table, usual)
     return None if named.lower() == NO_COLUMN else find_column(table, named, option=f"{key} in the study file")
 
 
@@ -122,7 +93,7 @@ def _ids(ids: "pd.Series[str]", keys: "pd.Series[str]", path: Path) -> "pd.Serie
     if (repeated := distinct[distinct.duplicated()]).size:
         first = repeated.iloc[0]
         raise EmoLabelError(
-            f"The id {first!r} is on different texts, in {rows_of(ids.index[ids == first], path)}. "
+            f"The id {first!r} is on different texts, in {rows_of(ids.index[ids == first], path.name)}. "
             "Give each its own, or set `id_column: none` in the study file."
         )
     return ids

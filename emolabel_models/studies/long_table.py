@@ -8,27 +8,17 @@ import pandas as pd
 
 from emolabel_config.schemes import Scheme
 from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.columns import NO_SHORTLIST, own_name
+from emolabel_models.annotations.columns import own_name
+from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.item_files import BATCH, KEY
 from emolabel_models.studies.material import Material
-from emolabel_models.studies.plan import TRAINING, Batch
+from emolabel_models.studies.plan import Batch
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"
 
 _FIRST_COLUMNS = (
-    *(
-        "item",
-        "annotator",
-        "label",
-        "text",
-        "context",
-        "setup",
-        "text_set",
-        "suggested",
-        "shown",
-        "opened_other",
-    ),
+    *("item", "annotator", "label", "text", "context", "setup", "text_set", "suggested", "shown", "opened_other"),
     *("lead_time", "created_at", "updated_at", "gold", "seed", "flag", "project", "task_id", "annotation_id"),
 )
 _INNER_COLUMNS = (KEY, BATCH, "updated_by", "was_cancelled", "ground_truth")

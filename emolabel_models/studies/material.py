@@ -6,18 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.item_files import (
-    ID_COLUMNS,
-    KEY,
-    first_column,
-    item_key,
-    keyed,
-    read_items,
-    rows_of,
-    scheme_labels,
-)
+from emolabel_models.phrases import rows_of
+from emolabel_models.rankers.labelled import in_scheme
+from emolabel_models.studies.item_files import ID_COLUMNS, KEY, item_key, keyed, read_items
 from emolabel_models.studies.study_file import Study
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
+from emolabel_models.tables.columns import column_named
 
 _LABEL_COLUMNS = ("label", "emotion", "gold", "seed")
 
@@ -41,7 +35,7 @@ def read_material(study: Study) -> Material:
     """Read every file that the study file names, except the rankers' own."""
     rows, notes = read_items(study)
     if (repeats := rows[KEY].duplicated()).any():
-        notes.append(f"Left out for repeating an earlier text: {rows_of(rows.index[repeats], study.texts)}.")
+        notes.append(f"Left out for repeating an earlier text: {rows_of(rows.index[repeats], study.texts.name)}.")
     gold = _labels_by_key(rows, "gold", study.texts, notes)
     parts = [rows[~repeats].drop(columns="gold")]
     texts = dict(zip(parts[0][KEY].tolist(), parts[0]["text"].tolist(), strict=True))
@@ -65,7 +59,7 @@ def read_material(study: Study) -> Material:
 def _labels_by_key(rows: pd.DataFrame, column: str, path: Path, notes: list[str]) -> dict[str, str]:
     labelled = rows[rows[column] != ""].drop_duplicates([KEY, column])
     if (clash := labelled[KEY].duplicated(keep=False)).any():
-        notes.append(f"Not trusted, for giving one text different labels: {rows_of(labelled.index[clash], path)}.")
+        notes.append(f"Not trusted, for giving one text different labels: {rows_of(labelled.index[clash], path.name)}.")
     return dict(zip(labelled[KEY][~clash].tolist(), labelled[column][~clash].tolist(), strict=True))
 
 
@@ -73,14 +67,14 @@ def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.Da
     """A file of labels, each for a text of its own or for one of `texts`, named by its id or its words."""
     own = [name for name in (study.text_column, study.id_column, study.context_column) if name]
     table = read_table(path, (*TEXT_COLUMNS, *ID_COLUMNS, *_LABEL_COLUMNS, *own))
-    label_column = first_column(table, _LABEL_COLUMNS) or find_column(table, "label")
-    labels = scheme_labels(table[label_column], study.scheme, path, " Correct it or remove the row.")
+    label_column = column_named(table, _LABEL_COLUMNS) or find_column(table, "label")
+    labels = in_scheme(table[label_column], study.scheme, path.name, "Correct them or remove their rows.")
     table = table[labels != ""]
     if table.empty:
         raise EmoLabelError(f"{path} has no labels. Fill them in, or remove its line from the study file.")
 
     def cells(*names: str | None) -> "pd.Series[str]":
-        column = first_column(table, [name for name in names if name])
+        column = column_named(table, [name for name in names if name])
         return table[column].str.strip() if column else pd.Series("", index=table.index, dtype=str)
 
     contexts = cells(study.context_column, "context") if study.has_context else None
@@ -94,7 +88,7 @@ def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.Da
     items[KEY] = items[KEY].where(items["text"] != "", ids.map(by_id))
     if (unknown := items[KEY].isna()).any():
         raise EmoLabelError(
-            f"There is no text for {rows_of(items.index[unknown], path)}. Give each a text column, "
+            f"There is no text for {rows_of(items.index[unknown], path.name)}. Give each a text column, "
             f"or an item column with its id in {study.texts.name}."
         )
     return items.assign(item=ids.where(ids != "", items[KEY]), label=labels)
@@ -105,5 +99,5 @@ def _check_seeds_blend_in(seeds: pd.DataFrame, texts: pd.DataFrame, study: Study
     if study.seeds and len(bare) and (texts["context"] != "").mean() > 0.5:
         raise EmoLabelError(
             f"seeds: most texts show a context, so seeds without one would stand out. "
-            f"Add a {study.context_column} cell to {rows_of(bare.index, study.seeds)}."
+            f"Add a {study.context_column} cell to {rows_of(bare.index, study.seeds.name)}."
         )

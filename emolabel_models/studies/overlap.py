@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from emolabel_models.annotations.columns import NO_SHORTLIST
+from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.dealer import Dealer
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan, Work

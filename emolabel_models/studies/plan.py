@@ -9,10 +9,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from emolabel_models.annotations.columns import ADJUDICATION
+from emolabel_models.setups import ADJUDICATION, TRAINING
 
 Stage = Literal["training", "work", "adjudication"]
-TRAINING = "training"
 
 
 class Batch(BaseModel):
@@ -35,7 +34,7 @@ class Batch(BaseModel):
     @property
     def reported_setup(self) -> str:
         """The setup in outputs, where training and adjudication must not pass for `no-pre` work."""
-        return {TRAINING: f"{TRAINING}-{self.number}", "adjudication": ADJUDICATION}.get(self.stage, self.setup)
+        return {TRAINING: f"{TRAINING}-{self.number}", ADJUDICATION: ADJUDICATION}.get(self.stage, self.setup)
 
     def withdraw(self, keys: set[str]) -> None:
         self.withdrawn |= keys.intersection(self.items)

@@ -1,13 +1,13 @@
 """How far a study is: each person's work, the agreement so far, and the training rounds."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from emolabel_models import Estimate, fleiss_kappa, krippendorff_alpha, rank_annotators, read_annotations, read_votes
-from emolabel_models.annotations.columns import ADJUDICATION
+from emolabel_models.agreement.estimate import or_none
+from emolabel_models.setups import ADJUDICATION
 from emolabel_models.studies.item_files import BATCH
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.plan import Batch, Plan, Work
@@ -66,7 +66,7 @@ def measure_progress(pulled: Pulled, plan: Plan, work: Work) -> Progress:
     votes = votes[votes["setup"] != ADJUDICATION]
     checked = read_votes(votes, scheme=pulled.scheme) if len(votes) else None
     ranks = rank_annotators(checked).annotators.set_index("annotator").to_dict("index") if checked else {}
-    pace = _known(pd.to_numeric(votes["lead_time"]).median())
+    pace = or_none(pd.to_numeric(votes["lead_time"]).median())
     people = [_person(person, pulled, plan, work, ranks.get(person, {}), pace) for person in plan.annotators]
     hours = [person.hours_left for person in people]
     decided, _, undecided = _counts(list(plan.stage("adjudication")), work)
@@ -88,7 +88,7 @@ def _person(
 ) -> PersonProgress:
     batches = [batch for batch in plan.stage("work") if batch.annotator == person]
     done, skipped, left = _counts(batches, work)
-    seconds = _known(rank.get("median_seconds"))
+    seconds = or_none(rank.get("median_seconds"))
     pace = pace if seconds is None else seconds
     flags = ["left the study"] if person in plan.departed else []
     if rank.get("flagged"):
@@ -102,8 +102,8 @@ def _person(
         skipped=skipped,
         left=left,
         median_seconds=seconds,
-        seed_accuracy=_known(rank.get("seed_accuracy")),
-        score=_known(rank.get("score")),
+        seed_accuracy=or_none(rank.get("seed_accuracy")),
+        score=or_none(rank.get("score")),
         flags=flags,
         hours_left=None if pace is None and left else left * (pace or 0) / _SECONDS_AN_HOUR,
     )
@@ -131,7 +131,3 @@ def _counts(batches: list[Batch], work: Work) -> tuple[int, int, int]:
         sum(len(work.skipped.get(batch.name, ())) for batch in batches),
         sum(len(work.waiting(batch)) for batch in batches),
     )
-
-
-def _known(value: float | None) -> float | None:
-    return None if value is None or math.isnan(value) else float(value)

@@ -10,7 +10,7 @@ from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.item_files import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
-from emolabel_models.studies.study_file import RANKER_OPTIONS, Study
+from emolabel_models.studies.study_file import Study
 
 Shortlists = dict[str, dict[str, dict[str, float]]]
 """By setup and item, each label on the shortlist with its score, best first."""
@@ -93,12 +93,5 @@ def _fitted_rankers(
         if own := [key for key in texts if fold_of.get(words[key], 0) == fold]:
             kept = [pair for pair, each in zip(examples, example_words, strict=True) if fold_of.get(each) != fold]
             labels = [*(label for _, label in kept), *[None] * len(corpus)]
-            yield _new_ranker(study, setup).fit([*(text for text, _ in kept), *corpus], labels), own
-
-
-def _new_ranker(study: Study, setup: str) -> Ranker:
-    ranker = make_ranker(setup, study.scheme)
-    options = {name: getattr(study, name) for name in RANKER_OPTIONS}
-    return ranker.set_params(
-        **{name: value for name, value in options.items() if value and name in ranker.get_params()}
-    )
+            ranker = make_ranker(setup, study.scheme).offer(**study.ranker_options)
+            yield ranker.fit([*(text for text, _ in kept), *corpus], labels), own

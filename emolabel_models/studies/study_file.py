@@ -9,8 +9,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationInfo, model_validator
 
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_from_labels
-from emolabel_models.annotations.columns import NO_SHORTLIST
 from emolabel_models.rankers import RANKER_NAMES, is_ranker_name
+from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.settings_text import read_settings
 
 NO_COLUMN = "none"
@@ -26,7 +26,6 @@ _DEFAULT_SETUPS = {
     "latin-square": ("default", "pre-we", NO_SHORTLIST),
     "seeds": (NO_SHORTLIST,),
 }
-RANKER_OPTIONS = ("lexicon", "vectors", "encoder")
 _KEYS_OF_ONE_DESIGN = {"labels_per_text": "overlap", "blind": "overlap"}
 
 
@@ -167,6 +166,10 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
         return tuple(setup for setup in self.chosen_setups if setup != NO_SHORTLIST)
 
     @property
+    def ranker_options(self) -> dict[str, object]:
+        return {"lexicon": self.lexicon, "vectors": self.vectors, "encoder": self.encoder}
+
+    @property
     def files(self) -> list[Path]:
         """Every file that the study reads."""
         named = (self.texts, self.train, self.seeds, self.training_texts, self.vectors, *self.lexicon)
@@ -195,7 +198,7 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
                 raise ValueError("annotators: the seeds design needs two experts. Add another.")
             if self.ranker_setups:
                 raise ValueError("setups: experts who make seeds see no shortlist. Remove the line.")
-        if self.is_live and (own := [key for key in RANKER_OPTIONS if getattr(self, key)]):
+        if self.is_live and (own := [key for key, value in self.ranker_options.items() if value]):
             raise ValueError(f"{own[0]}: with a backend, the backend ranks, with its own. Remove the line.")
         if self.is_live and not is_ranker_name(self.chosen_setups[0]):
             raise ValueError("setups: a backend cannot load a folder from here. Name a ranker, with `train:`.")

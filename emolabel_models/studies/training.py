@@ -3,7 +3,7 @@
 from collections import Counter
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.columns import NO_SHORTLIST
+from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan
 from emolabel_models.studies.shuffling import shuffled

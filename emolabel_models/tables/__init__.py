@@ -1,18 +1,17 @@
 """Reading tables as people save them, and writing tables that are safe to open in a spreadsheet."""
 
 from emolabel_models.tables.columns import find_column
-from emolabel_models.tables.files import read_text, replacing
+from emolabel_models.tables.files import read_text
 from emolabel_models.tables.reading import read_table
 from emolabel_models.tables.texts import TEXT_COLUMNS, read_texts
-from emolabel_models.tables.writing import check_output, write_table
+from emolabel_models.tables.writing import check_outputs, write_table
 
 __all__ = [
     "TEXT_COLUMNS",
-    "check_output",
+    "check_outputs",
     "find_column",
     "read_table",
     "read_text",
     "read_texts",
-    "replacing",
     "write_table",
 ]

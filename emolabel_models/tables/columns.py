@@ -8,8 +8,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
-
-_NAMES_SHOWN = 20
+from emolabel_models.phrases import listed
 
 
 def column_key(name: object) -> str:
@@ -19,6 +18,13 @@ def column_key(name: object) -> str:
     True
     """
     return re.sub(r"[\s_-]+", "", label_key(str(name)))
+
+
+def column_named(table: pd.DataFrame, names: Iterable[str]) -> str | None:
+    """The column with the first of these names, letter case and punctuation aside."""
+    by_key = {column_key(column): column for column in reversed(table.columns)}
+    found = (name if name in table.columns else by_key.get(column_key(name)) for name in names)
+    return next((column for column in found if column is not None), None)
 
 
 @overload
@@ -62,5 +68,4 @@ def find_column(
             raise EmoLabelError(f"{source} has several columns that could be {wanted} ({', '.join(found)}). {fix}")
     if not required:
         return None
-    listed = ", ".join(str(column)[:40] for column in table.columns[:_NAMES_SHOWN])
-    raise EmoLabelError(f"{source} has no {wanted} column (found: {listed}). {fix}")
+    raise EmoLabelError(f"{source} has no {wanted} column (found: {listed(table.columns, 20)}). {fix}")

@@ -20,7 +20,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
 csv.field_size_limit(2**31 - 1)
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     separator: str
     header: Header
     rows: list[list[str]]
@@ -36,27 +36,27 @@ class Layout(NamedTuple):
         return lengths.count(lengths[0]) / len(lengths)
 
 
-def find_layout(text: str, expected: Collection[str]) -> Layout | None:
+def find_dialect(text: str, expected: Collection[str]) -> Dialect | None:
     """The separator that gives the expected names, or else the most regular rows. None for a blank file."""
     separators, sample = _SEPARATORS, text[:_SAMPLE_CHARACTERS]
     if hint := _EXCEL_HINT.match(sample):
         separators, sample = hint[1], sample[hint.end() :]
-    layouts = []
+    dialects = []
     for separator in separators:
         rows = list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), SAMPLE_ROWS))
         if header := find_header(rows, expected):
-            layouts.append(Layout(separator, header, rows))
-    return max(layouts, key=_plausibility, default=None)
+            dialects.append(Dialect(separator, header, rows))
+    return max(dialects, key=_plausibility, default=None)
 
 
-def delimited_cells(text: str, layout: Layout, source: str) -> pd.DataFrame:
+def delimited_cells(text: str, dialect: Dialect, source: str) -> pd.DataFrame:
     """The rows of the file, titles too, by their place in it and under numbered columns."""
     if "\0" in text:
         raise EmoLabelError(f"{source} holds NUL bytes, so it is not a text table. Save it as UTF-8 CSV.")
-    if len(layout.rows[layout.header.place]) == 1:
+    if len(dialect.rows[dialect.header.place]) == 1:
         return pd.DataFrame({0: _single_column(text)}, dtype=str)
-    broken_line = _broken_quote_line(text, layout.separator, layout.is_padded)
-    if broken_line and layout.separator != "\t":  # Many programs write TSV with no quoting at all.
+    broken_line = _broken_quote_line(text, dialect.separator, dialect.is_padded)
+    if broken_line and dialect.separator != "\t":  # Many programs write TSV with no quoting at all.
         raise EmoLabelError(
             f"{source} has a stray quote at line {broken_line}. "
             "Put that cell in quotes and double the quotes inside it, or save the file from a spreadsheet."
@@ -64,12 +64,12 @@ def delimited_cells(text: str, layout: Layout, source: str) -> pd.DataFrame:
     try:
         return pd.read_csv(
             io.BytesIO(text.encode()),
-            sep=layout.separator,
-            names=range(max(map(len, layout.rows)) + 1),
+            sep=dialect.separator,
+            names=range(max(map(len, dialect.rows)) + 1),
             dtype=str,
             na_filter=False,
             skip_blank_lines=False,
-            skipinitialspace=layout.is_padded,
+            skipinitialspace=dialect.is_padded,
             quoting=csv.QUOTE_NONE if broken_line else csv.QUOTE_MINIMAL,
         )
     except pd.errors.ParserError as error:
@@ -88,8 +88,8 @@ def split_lines(text: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", text)
 
 
-def _plausibility(layout: Layout) -> tuple[int, bool, float, int]:
-    return layout.header.matches, layout.header.width > 1, layout.regularity, layout.header.width
+def _plausibility(dialect: Dialect) -> tuple[int, bool, float, int]:
+    return dialect.header.matches, dialect.header.width > 1, dialect.regularity, dialect.header.width
 
 
 def _single_column(text: str) -> dict[int, str]:

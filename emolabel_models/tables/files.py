@@ -1,9 +1,6 @@
-"""Whole files in and out."""
+"""A user's file as bytes or as text."""
 
 import os
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import chardet
@@ -12,8 +9,12 @@ from emolabel_config.errors import EmoLabelError
 
 FilePath = str | os.PathLike[str]
 
-# What editors and Excel write. A wider choice turns short Western files into other alphabets.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+# What editors and Excel write, each with its weight. Unweighted, short Western files pass for other alphabets.
+_ENCODINGS = {
+    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "cp1252"), 1.0),
+    "mac-roman": 0.7,
+    **dict.fromkeys(("cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs"), 0.25),
+}
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -24,30 +25,16 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_text(path: FilePath) -> str:
-    """A file's text, from UTF-8, UTF-16 or Windows-1252."""
     content = read_bytes(path)
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
     try:
-        return content.decode(found["encoding"] or "utf-8")
+        return content.decode(encoding_of(content))
     except UnicodeDecodeError as error:
-        raise EmoLabelError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.") from error
+        raise EmoLabelError(f"{path} is not text in an encoding that EmoLabel knows. Save it as UTF-8.") from error
 
 
-@contextmanager
-def replacing(path: FilePath) -> Iterator[Path]:
-    """Yield a draft to write, which then takes the file's place. A failure leaves the old file whole."""
-    target = Path(path)
-    if target.exists() and not target.is_file():  # A device, such as /dev/stdout, must not be replaced.
-        yield target
-        return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
-    try:
-        draft.touch(mode=target.stat().st_mode if target.exists() else 0o666)
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def encoding_of(content: bytes) -> str:
+    guesses = chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * _ENCODINGS.get(guess["encoding"] or "", 1))
+    return best["encoding"] or "utf-8"

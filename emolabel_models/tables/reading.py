@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables.delimited import delimited_cells, find_layout, too_many_cells
+from emolabel_models.tables.delimited import delimited_cells, find_dialect, too_many_cells
 from emolabel_models.tables.files import FilePath, read_bytes, read_text
 from emolabel_models.tables.formulas import may_hold_guards, unguard
 from emolabel_models.tables.header import Header
@@ -38,17 +38,17 @@ def read_table(path: FilePath, expected: Sequence[str] = (), headerless: bool = 
 
 def _text_cells(path: FilePath, expected: Sequence[str]) -> tuple[pd.DataFrame, Header] | None:
     text = read_text(path)
-    if (layout := find_layout(text, expected)) is None:
+    if (dialect := find_dialect(text, expected)) is None:
         return None
-    cells = delimited_cells(text, layout, str(path))
+    cells = delimited_cells(text, dialect, str(path))
     if may_hold_guards(text):
         cells = cells.map(unguard)
     # A cell past the header's last separator is the tail of a cell that was cut at a separator.
-    header_cells = len(layout.rows[layout.header.place])
-    tails = cells.loc[layout.header.place :].iloc[:, header_cells:]
+    header_cells = len(dialect.rows[dialect.header.place])
+    tails = cells.loc[dialect.header.place :].iloc[:, header_cells:]
     if (rows := tails.index[~_blank_rows(tails)]).size:
         raise too_many_cells(str(path), rows[0] + 1)
-    return (cells if header_cells == 1 else _filled_rows(cells.iloc[:, :header_cells])), layout.header
+    return (cells if header_cells == 1 else _filled_rows(cells.iloc[:, :header_cells])), dialect.header
 
 
 def _below_header(cells: pd.DataFrame, header: Header, default_names: Sequence[str], source: str) -> pd.DataFrame:

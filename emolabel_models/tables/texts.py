@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_models.tables.columns import find_column
-from emolabel_models.tables.delimited import find_layout, split_lines
+from emolabel_models.tables.delimited import find_dialect, split_lines
 from emolabel_models.tables.files import FilePath, read_text
 from emolabel_models.tables.reading import read_table
 
@@ -32,10 +32,10 @@ def read_texts(path: FilePath, column: str | None = None, option: str = "--text-
 
 def _has_header(text: str) -> bool:
     """Among plain lines a title cannot be told from a text, so a header is first or heads regular columns."""
-    first_line = find_layout(split_lines(text.lstrip()[:10_000])[0], TEXT_COLUMNS)
+    first_line = find_dialect(split_lines(text.lstrip()[:10_000])[0], TEXT_COLUMNS)
     if first_line and first_line.header.matches:
         return True
-    layout = find_layout(text, TEXT_COLUMNS)
-    if layout is None or not layout.header.matches or layout.header.width == 1:
+    dialect = find_dialect(text, TEXT_COLUMNS)
+    if dialect is None or not dialect.header.matches or dialect.header.width == 1:
         return False
-    return layout.regularity == 1 and len(layout.rows) > layout.header.place + 1
+    return dialect.regularity == 1 and len(dialect.rows) > dialect.header.place + 1

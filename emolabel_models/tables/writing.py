@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables.files import FilePath, replacing
+from emolabel_models.replacing import replacing
+from emolabel_models.tables.files import FilePath
 from emolabel_models.tables.formulas import guard
 from emolabel_models.tables.records import RECORD_SUFFIXES
 
@@ -15,20 +16,24 @@ _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL_CHARACTERS = 32_767
 
 
-def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    """Refuse, before any work is done, an output that cannot be written or would replace one of the inputs."""
-    target = Path(path)
-    if target.is_dir():
-        raise EmoLabelError(f"{path} is a folder. Name a file to write, such as {target / 'out.csv'}.")
-    if target.suffix.lower() not in (*_SEPARATORS, *RECORD_SUFFIXES, ".xlsx"):
-        raise EmoLabelError(f"Cannot write {path}. End its name in .csv, .tsv, .jsonl, .json or .xlsx.")
-    if target.is_file() and any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise EmoLabelError(f"{path} is also an input, and would be lost. Write to another file.")
+def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot be written or would replace another file in use."""
+    targets = [Path(path) for path in outputs if path]
+    sources = [path for path in inputs if path and Path(path).exists()]
+    for target in targets:
+        if target.is_dir():
+            raise EmoLabelError(f"{target} is a folder. Name a file to write, such as {target / 'out.csv'}.")
+        if target.suffix.lower() not in (*_SEPARATORS, *RECORD_SUFFIXES, ".xlsx"):
+            raise EmoLabelError(f"Cannot write {target}. End its name in .csv, .tsv, .jsonl, .json or .xlsx.")
+        if target.is_file() and any(map(target.samefile, sources)):
+            raise EmoLabelError(f"{target} is also an input, and would be lost. Write to another file.")
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise EmoLabelError("Two outputs have the same name, and one would be lost. Give each its own.")
 
 
 def write_table(table: pd.DataFrame, path: FilePath) -> None:
     """Write CSV, TSV, JSON Lines, JSON or xlsx, whole or not at all. No text can become a formula."""
-    check_output(path)
+    check_outputs([path])
     suffix = Path(path).suffix.lower()
     with replacing(path) as draft:
         if suffix in RECORD_SUFFIXES:

@@ -10,7 +10,7 @@ _RADII = (7.5, 23.0, 33.5, 44.0, 50.0)
 _GAP = 0.2
 _BLEND_DEGREES = 36
 _ARC_STEPS = 8
-_HUES = dict(zip(wheel.PETALS, (50, 85, 140, 190, 220, 285, 355, 28), strict=True))
+HUES = dict(zip(wheel.PETALS, (50, 85, 140, 190, 220, 285, 355, 28), strict=True))
 _LIGHTNESS = (88, 78, 68)
 
 
@@ -31,12 +31,12 @@ def segment(label: str) -> Segment:
     angle = list(wheel.PETALS).index(petals[0]) * wheel.PETAL_DEGREES
     if label in wheel.BLENDS:
         angle += wheel.PETAL_DEGREES / 2
-        first, second = (f"hsl({_HUES[petal]},70%,84%)" for petal in petals)
+        first, second = (f"hsl({HUES[petal]},70%,84%)" for petal in petals)
         colour = f"color-mix(in srgb,{first},{second})"
         upright = angle + 180 if 90 < angle < 270 else angle
         return _ring_segment(len(_LIGHTNESS), angle, _BLEND_DEGREES, colour)._replace(turn=upright)
     ring = wheel.PETALS[petals[0]].index(label)
-    return _ring_segment(ring, angle, wheel.PETAL_DEGREES, f"hsl({_HUES[petals[0]]},80%,{_LIGHTNESS[ring]}%)")
+    return _ring_segment(ring, angle, wheel.PETAL_DEGREES, f"hsl({HUES[petals[0]]},80%,{_LIGHTNESS[ring]}%)")
 
 
 def _ring_segment(ring: int, angle: float, degrees: float, colour: str) -> Segment:

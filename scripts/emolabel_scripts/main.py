@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_scripts.option_groups import with_groups_expanded
 
 COMMANDS = {
     "Start here": ("demo", "doctor"),
@@ -29,7 +30,7 @@ def build_app() -> typer.Typer:
     for panel, names in COMMANDS.items():
         for name in names:
             command = getattr(import_module(f"emolabel_scripts.commands.{name}"), name)
-            app.command(name, rich_help_panel=panel)(command)
+            app.command(name, rich_help_panel=panel)(with_groups_expanded(command))
     app.callback()(_common_options)
     return app
 

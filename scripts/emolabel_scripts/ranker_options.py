@@ -1,9 +1,12 @@
 """Options that the commands which build a ranker share."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
 
 MODEL_HELP = (
     "default, pre-we, pre-we-ultradense, pre-we-vsm, pre-ml, count-word-emo, emo-lexicon, naive-bayes, mlp, "
@@ -29,14 +32,6 @@ CoverageOption = Annotated[
         help="List as many labels as it takes to hold the right one this often. Needs labels.",
     ),
 ]
-TextColumnOption = Annotated[
-    str | None,
-    typer.Option("--text-column", metavar="NAME", help="The texts' column.", rich_help_panel=_COLUMNS),
-]
-LabelColumnOption = Annotated[
-    str | None,
-    typer.Option("--label-column", metavar="NAME", help="The labels' column.", rich_help_panel=_COLUMNS),
-]
 EncoderOption = Annotated[
     str | None,
     typer.Option(
@@ -46,25 +41,51 @@ EncoderOption = Annotated[
         rich_help_panel=_RANKER,
     ),
 ]
-VectorsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--vectors",
-        metavar="FILE|NAME|corpus",
-        help="pre-we: word vectors from a file, from gensim's downloads, or trained on your texts.",
-        rich_help_panel=_RANKER,
-    ),
+TrainOption = Annotated[
+    Path | None, typer.Option("--train", metavar="LABELLED", help="Learn from these labelled texts first.")
 ]
-LexiconOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--lexicon",
-        metavar="FILE",
-        help="pre-we, count-word-emo, emo-lexicon: EmoLex, EmoSenticNet or word,emotion. Repeat to join.",
-        rich_help_panel=_RANKER,
-    ),
-]
-TuneOption = Annotated[
-    bool,
-    typer.Option("--tune", help="The SVMs: choose kernel, C and gamma by a 10-fold search.", rich_help_panel=_RANKER),
-]
+
+
+@dataclass(frozen=True)
+class Fitting:
+    scheme: SchemeOption = None
+    labels: LabelsOption = None
+    text_column: Annotated[
+        str | None,
+        typer.Option("--text-column", metavar="NAME", help="The texts' column.", rich_help_panel=_COLUMNS),
+    ] = None
+    label_column: Annotated[
+        str | None,
+        typer.Option("--label-column", metavar="NAME", help="The labels' column.", rich_help_panel=_COLUMNS),
+    ] = None
+    encoder: EncoderOption = None
+    vectors: Annotated[
+        str | None,
+        typer.Option(
+            "--vectors",
+            metavar="FILE|NAME|corpus",
+            help="pre-we: word vectors from a file, from gensim's downloads, or trained on your texts.",
+            rich_help_panel=_RANKER,
+        ),
+    ] = None
+    lexicon: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--lexicon",
+            metavar="FILE",
+            help="pre-we, count-word-emo, emo-lexicon: EmoLex, EmoSenticNet or word,emotion. Repeat to join.",
+            rich_help_panel=_RANKER,
+        ),
+    ] = None
+    tune: Annotated[
+        bool,
+        typer.Option(
+            "--tune", help="The SVMs: choose kernel, C and gamma by a 10-fold search.", rich_help_panel=_RANKER
+        ),
+    ] = False
+
+    def keywords(self) -> dict[str, Any]:
+        """As the library's `suggest`, `train` and `evaluate` take them."""
+        given = dict(vars(self))
+        given["scheme"] = chosen_scheme(self.scheme, given.pop("labels"))
+        return given

@@ -7,7 +7,7 @@ import pytest
         ([], "Give either one study file or --project"),
         (["study.yaml", "--project", "3"], "Give either one study file or --project"),
         (["study.yaml", "-o", "sentences.csv"], "is also an input"),
-        (["study.yaml", "-o", "out.csv", "--seeds-out", "out.csv"], "name the same file"),
+        (["study.yaml", "-o", "out.csv", "--seeds-out", "out.csv"], "have the same name"),
     ],
 )
 def test_what_is_refused_before_any_request(emolabel, tmp_path, monkeypatch, arguments, said):

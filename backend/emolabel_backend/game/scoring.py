@@ -1,6 +1,5 @@
 """From the offline library's ranks to the standings."""
 
-import math
 from datetime import UTC, datetime
 
 from emolabel_backend.game.progress import progress_of
@@ -8,6 +7,7 @@ from emolabel_backend.game.standings import STANDINGS, Checkpoint, Standing, lev
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.store.interface import Store
 from emolabel_models import Consensus
+from emolabel_models.agreement.estimate import or_none
 
 
 def update_standings(store: Store, group: Group, consensus: Consensus | None) -> None:
@@ -17,24 +17,20 @@ def update_standings(store: Store, group: Group, consensus: Consensus | None) ->
     group_answers = sum(row["votes"] for row in rows)
     standings = {}
     for row in rows:
-        annotator, score = row["annotator"], _known(row["score"])
+        annotator, score = row["annotator"], or_none(row["score"])
         now = Checkpoint(
             at=datetime.now(UTC),
             answers=row["votes"],
             group_answers=group_answers,
             score=score,
-            level=level_of(_known(row["low"]), row["flagged"]),
+            level=level_of(or_none(row["low"]), row["flagged"]),
         )
         tasks = progress[annotator].tasks if annotator in progress else None
         standings[annotator] = Standing(
             answers=row["votes"],
             score=score,
-            seed_accuracy=_known(row["seed_accuracy"]),
+            seed_accuracy=or_none(row["seed_accuracy"]),
             flag=row["reason"] if row["flagged"] else None,
             checkpoints=published(earlier.get(annotator, Standing()).checkpoints, now, tasks),
         )
     store.write([STANDINGS.put(group.name, standings)])
-
-
-def _known(value: float) -> float | None:
-    return None if math.isnan(value) else value

@@ -16,18 +16,18 @@ from emolabel_config.errors import EmoLabelError
 TITLE = "EmoLabel"
 CONNECTED = "CO"
 
-Backend = dict[str, Any]
+AttachedBackend = dict[str, Any]
 
 
-def attached_backends(gateway: Gateway, project_id: int) -> list[Backend]:
+def attached_backends(gateway: Gateway, project_id: int) -> list[AttachedBackend]:
     """The project's backends. Label Studio calls each one's `/health` and `/setup` to give their state."""
-    backends: list[Backend] = gateway.request("GET", "/api/ml/", params={"project": project_id})
+    backends: list[AttachedBackend] = gateway.request("GET", "/api/ml/", params={"project": project_id})
     return backends
 
 
 def attach_backend(
     gateway: Gateway, project_id: int, backend_url: str, extra_params: Mapping[str, object] | None = None
-) -> Backend:
+) -> AttachedBackend:
     """Add the backend and its webhook to a project, or bring them up to date. Nothing else is changed."""
     url = backend_url.strip().rstrip("/")
     attached = attached_backends(gateway, project_id)
@@ -49,7 +49,7 @@ def attach_backend(
         fields["extra_params"] = json.dumps(extra_params)  # As text, which is how the settings page edits it.
     try:
         if attached:
-            backend: Backend = gateway.request("PATCH", f"/api/ml/{attached[0]['id']}", json=fields)
+            backend: AttachedBackend = gateway.request("PATCH", f"/api/ml/{attached[0]['id']}", json=fields)
         else:
             backend = gateway.request("POST", "/api/ml/", json={**fields, "title": TITLE})
         _ensure_webhook(gateway, project_id, url, credentials)
@@ -69,7 +69,7 @@ def check_address_allowed(gateway: Gateway, backend_url: str) -> None:
                 raise _explained(error, backend_url) from None
 
 
-def hidden_predictions(project: Project, backend: Backend) -> str | None:
+def hidden_predictions(project: Project, backend: AttachedBackend) -> str | None:
     """What the user must change before annotators see this backend's predictions, if anything."""
     if project.show_collab_predictions and project.model_version == backend["title"]:
         return None
@@ -84,7 +84,7 @@ def backend_webhook(gateway: Gateway, project_id: int, backend_url: str) -> dict
     return next((webhook for webhook in webhooks if webhook["url"] == _webhook_url(backend_url)), None)
 
 
-def try_prediction(gateway: Gateway, backend: Backend) -> tuple[dict[str, Any], dict[str, Any]] | None:
+def try_prediction(gateway: Gateway, backend: AttachedBackend) -> tuple[dict[str, Any], dict[str, Any]] | None:
     """Have Label Studio ask the backend about one task, storing nothing.
 
     Returns the task's data and its prediction, or None where the project has no tasks.

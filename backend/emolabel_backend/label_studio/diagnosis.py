@@ -75,7 +75,7 @@ def _version(gateway: Gateway) -> str:
 
 
 def _token(gateway: Gateway) -> str:
-    email = gateway.request("GET", "/api/current-user/whoami")["email"]
+    email = gateway.own_address()
     is_personal = gateway.client.get_auth_headers()["Authorization"].startswith("Bearer")
     return f"A {'personal' if is_personal else 'legacy'} token of {email}."
 

@@ -15,6 +15,7 @@ from emolabel_config.schemes import Scheme
 from emolabel_models import Consensus, annotations_from_tasks, find_consensus
 from emolabel_models.annotations.answers import SEPARATOR
 from emolabel_models.rankers import Examples
+from emolabel_models.setups import NO_SHORTLIST
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def read_group(store: Store, group: Group) -> GroupWork:
         if stored.live:
             table = annotations_from_tasks(stored.live.values(), question)
             if member := members.get(uid):
-                setups = ["no-pre" if item in member.blind else member.setup for item in table["item"]]
+                setups = [NO_SHORTLIST if item in member.blind else member.setup for item in table["item"]]
                 withheld = {item: SEPARATOR.join(each) for item, each in withheld_table(uid).read(store).items()}
                 suggested = table["suggested"].mask(table["item"].isin(withheld), table["item"].map(withheld))
                 table = table.assign(annotator=member.annotator, setup=setups, suggested=suggested)

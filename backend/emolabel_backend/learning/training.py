@@ -10,9 +10,9 @@ from emolabel_backend.api.messages import ModelVersion, Trial
 from emolabel_backend.learning.trials import FEWEST_TO_COMPARE, held_out, try_out
 from emolabel_backend.serving.directory import HISTORIES, new_revision
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.serving.rankers import Rankers, has_stand_in, new_ranker, stored_ranker
+from emolabel_backend.serving.rankers import Rankers, has_stand_in, stored_ranker
 from emolabel_backend.store.interface import Change
-from emolabel_models.rankers import Examples, Ranker, can_cover, fit_with_coverage
+from emolabel_models.rankers import Examples, Ranker, can_cover, fit_with_coverage, make_ranker, ranker_class
 
 FEWEST_LABELS = 20
 # Label Studio stores a prediction for each version, so training waits for this much that is new.
@@ -81,7 +81,7 @@ def retrain(group: Group, labels: Labels, corpus: list[str], rankers: Rankers) -
         ):
             changes.append(stored_ranker(candidate))
             best, weights, label_count = performance, changes[0].key, len(training)
-    floor = try_out(new_ranker("frequencies", scheme, None).fit_examples(training), *conditions)
+    floor = try_out(make_ranker("frequencies", scheme).fit_examples(training), *conditions)
     trial = Trial(
         held_out=len(testing),
         hit_rate=best.hit_rate,
@@ -109,7 +109,7 @@ def _candidate(group: Group, training: Examples) -> Ranker | None:
     options = group.recipe.options
     if options.weights:
         return None
-    ranker = new_ranker(options.model, group.recipe.question.scheme, options.encoder)
+    ranker = ranker_class(options.model)(group.recipe.question.scheme).offer(encoder=options.encoder)
     if options.coverage:
         return fit_with_coverage(ranker, training)
     return ranker.fit_examples(training) if ranker.learns_from_labels else None

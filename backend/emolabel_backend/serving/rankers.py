@@ -1,34 +1,23 @@
 """The ranker behind each model version, loaded once."""
 
 import hashlib
-import tempfile
 import threading
 from functools import lru_cache
-from pathlib import Path
 
 from emolabel_backend.api.messages import ModelVersion
 from emolabel_backend.serving.directory import WEIGHTS, Directory
 from emolabel_backend.serving.recipes import Recipe
 from emolabel_backend.store.interface import Change
-from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
-from emolabel_models.rankers import Ranker, load_ranker, needs_labels, ranker_class, save_ranker
-from emolabel_models.rankers.saving import MODEL_FILE
+from emolabel_models.rankers import Ranker, needs_labels, ranker_class
+from emolabel_models.rankers.saving import pack_ranker, unpack_ranker
 
 _RANKERS_IN_MEMORY = 128
 
 
-def new_ranker(model: str, scheme: Scheme, encoder: str | None) -> Ranker:
-    """An unfitted ranker. The encoder applies to those that have one."""
-    ranker = ranker_class(model)(scheme)
-    return ranker.set_params(encoder=encoder) if encoder and "encoder" in ranker.get_params() else ranker
-
-
 def stored_ranker(ranker: Ranker) -> Change:
     """The change that stores a ranker. Its key, the name of the weights, follows from the content."""
-    with tempfile.TemporaryDirectory() as folder:
-        save_ranker(ranker, folder)
-        weights = Path(folder, MODEL_FILE).read_bytes()
+    weights = pack_ranker(ranker)
     return Change(WEIGHTS, hashlib.sha256(weights).hexdigest()[:32], weights)
 
 
@@ -53,12 +42,7 @@ class Rankers:
             return self._untrained(model, scheme, recipe.options.encoder)
 
     def _make(self, model: str, scheme: Scheme, encoder: str | None) -> Ranker:
-        return new_ranker(model, scheme, encoder).ensure_fitted()
+        return ranker_class(model)(scheme).offer(encoder=encoder).ensure_fitted()
 
     def _load(self, weights: str, scheme: Scheme) -> Ranker:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, MODEL_FILE).write_bytes(self._directory.weights(weights))
-            try:
-                return load_ranker(folder, scheme)
-            except EmoLabelError as error:
-                raise EmoLabelError(str(error).replace(folder, "The backend's model")) from None
+        return unpack_ranker(self._directory.weights(weights), scheme, source="The backend's model")

@@ -13,6 +13,7 @@ from emolabel_backend.serving.requests import PredictRequest, SetupRequest
 from emolabel_backend.store.interface import StoreUnavailableError, Table
 from emolabel_config.predictions import Ranking, encode_prediction
 from emolabel_models.rankers import Ranker, can_cover, rank_texts
+from emolabel_models.setups import NO_SHORTLIST
 
 Task = Mapping[str, Any]
 Prediction = dict[str, Any]
@@ -89,7 +90,7 @@ class PredictionService:
         withheld = {}
         for task, ranking in zip(tasks, rankings, strict=True):
             item = _item(task)
-            blind = member.setup == "no-pre" or item is None or item in member.blind
+            blind = member.setup == NO_SHORTLIST or item is None or item in member.blind
             shown.append(None if blind else ranking)
             if blind and item and ranking and not task.get("annotations"):
                 withheld[item] = ranking.shortlist

@@ -20,7 +20,7 @@ from emolabel_models.studies.study_file import checked_address, read_study
 
 
 @dataclass(frozen=True)
-class StudyProject:
+class ProjectSummary:
     """One step of one person's work. It has no `id` or `url` until it is made."""
 
     id: int | None
@@ -43,7 +43,7 @@ class Outcome:
     name: str
     design: str
     texts: int
-    projects: list[StudyProject]
+    projects: list[ProjectSummary]
     departed: list[str]
     notes: list[str]
     pages: dict[str, str] = field(default_factory=dict)
@@ -154,7 +154,7 @@ def _outcome(
         now, then = set(batch.items), before.get(batch.name, set())
         if project or now:
             projects.append(
-                StudyProject(
+                ProjectSummary(
                     id=project.id if project else None,
                     annotator=batch.annotator,
                     setup=batch.reported_setup,

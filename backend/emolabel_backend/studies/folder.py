@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables import replacing
+from emolabel_models.replacing import replacing
 
 FORMAT = 1
 

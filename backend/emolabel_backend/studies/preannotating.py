@@ -21,7 +21,7 @@ from emolabel_config.parsing import Question, parse_config
 from emolabel_config.predictions import encode_prediction
 from emolabel_models.rankers import Examples, Ranker, is_ranker_name, make_ranker, rank_texts
 from emolabel_models.rankers.labelled import read_labelled
-from emolabel_models.rankers.training import new_ranker
+from emolabel_models.rankers.training import ranker_to_train
 
 # After each import Label Studio recounts every task that has a prediction, so imports must be few.
 _TASKS_AN_IMPORT = 25_000
@@ -59,7 +59,7 @@ def preannotate_project(
             "emolabel create gives a study its shortlists."
         )
     asked = parse_config(project.label_config, question)
-    ranker = (new_ranker if train else make_ranker)(model, asked.scheme, encoder=encoder)
+    ranker = (ranker_to_train if train else make_ranker)(model, asked.scheme, encoder=encoder)
     examples = read_labelled(train, asked.scheme).examples() if train else None
     version = _version(ranker, asked, model, train, encoder)
     uid = project_uid(project.id, project.created_at)

@@ -7,7 +7,7 @@ from emolabel_backend.label_studio.gateway import TITLE_LENGTH, Gateway, Project
 from emolabel_backend.studies.record import MadeProject, Record
 from emolabel_config.building import build_config, guidelines
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.columns import NO_SHORTLIST
+from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.plan import Batch, Plan
 from emolabel_models.studies.shuffling import fingerprint
 from emolabel_models.studies.study_file import Study

@@ -13,9 +13,8 @@ from emolabel_backend.studies.session import SILENT, OpenStudy, Voice, open_stud
 from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import parse_config
-from emolabel_models.annotations.columns import NO_SHORTLIST
 from emolabel_models.annotations.tasks import annotations_from_tasks, identifies
-from emolabel_models.annotations.votes import WITH_SHORTLIST
+from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.studies.item_files import KEY, item_key
 from emolabel_models.studies.long_table import Pulled, flag_notes, with_addresses, with_material, with_setup
 from emolabel_models.studies.planning import check_terms

@@ -77,8 +77,11 @@ def _read_text(path: Path, head: bytes) -> tuple[list[str], Floats]:
     """pandas reads these, as gensim's reader stops at the words with spaces in Common Crawl GloVe."""
     import pandas as pd
 
-    encoding = "utf-16" if head.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    lines = re.split(r"\r\n|\r|\n", head.decode(encoding, errors="replace"))
+    from emolabel_models.tables.delimited import split_lines
+    from emolabel_models.tables.files import encoding_of
+
+    encoding = encoding_of(head)
+    lines = split_lines(head.decode(encoding, errors="replace"))
     start, separator = _first_vector(lines)
     table = pd.read_csv(
         path,

@@ -1,5 +1,3 @@
-"""`emolabel config`."""
-
 from typing import Annotated
 
 import typer

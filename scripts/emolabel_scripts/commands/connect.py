@@ -1,5 +1,3 @@
-"""`emolabel connect`."""
-
 from textwrap import shorten
 from typing import Annotated
 

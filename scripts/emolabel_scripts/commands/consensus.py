@@ -4,25 +4,14 @@ from typing import Annotated, Literal
 import typer
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_scripts.analysis import (
-    AnnotatorOption,
-    CollapseOption,
-    FilesArgument,
-    ItemOption,
-    LabelOption,
-    QuestionOption,
-    SeedsOption,
-    check_outputs,
-    print_result,
-    read_files,
-)
-from emolabel_scripts.options import JsonOption, LabelsOption, SchemeOption
+from emolabel_scripts.analysis_options import Reading, SeedsOption
+from emolabel_scripts.analysis_output import print_result
+from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, progress
 
 
 def consensus(
-    context: typer.Context,
-    files: FilesArgument,
+    reading: Reading,
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write the data set: .csv, .tsv, .jsonl or .xlsx."),
@@ -52,24 +41,20 @@ def consensus(
         Path | None, typer.Option("--projected", metavar="FILE", help="Write the translations with their labels.")
     ] = None,
     as_json: JsonOption = False,
-    scheme: SchemeOption = None,
-    labels: LabelsOption = None,
-    question: QuestionOption = None,
-    item: ItemOption = None,
-    annotator: AnnotatorOption = None,
-    label: LabelOption = None,
-    collapse: CollapseOption = None,
 ) -> None:
     """Make the finished data set: one label for each item, with its confidence."""
     from emolabel_models import find_consensus, project_labels
-    from emolabel_models.annotations.results import counted, records
-    from emolabel_models.tables import write_table
+    from emolabel_models.annotations.results import records
+    from emolabel_models.phrases import counted
+    from emolabel_models.tables import check_outputs, write_table
 
     if (translations is None) != (projected is None):
         raise EmoLabelError("Projecting takes both --translations FILE to read and --projected FILE to write.")
-    check_outputs([output, new_seeds, projected], [*files, seeds, translations])
+    check_outputs([output, new_seeds, projected], [*reading.files, seeds, translations])
     with progress("Finding the consensus"):
-        result = find_consensus(read_files(context), min_confidence=min_confidence, min_score=min_score, method=method)
+        result = find_consensus(
+            reading.votes(seeds=seeds), min_confidence=min_confidence, min_score=min_score, method=method
+        )
         tables = {output: result.items, new_seeds: result.new_seeds}
         if translations:
             tables[projected] = project_labels(result, translations, by)

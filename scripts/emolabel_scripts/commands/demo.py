@@ -1,5 +1,3 @@
-"""`emolabel demo`."""
-
 import signal
 from pathlib import Path
 from typing import Annotated

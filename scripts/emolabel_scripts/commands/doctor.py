@@ -1,5 +1,3 @@
-"""`emolabel doctor`."""
-
 from typing import Annotated
 
 import typer

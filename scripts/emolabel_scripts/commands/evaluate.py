@@ -4,20 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_scripts.options import JsonOption, LabelsOption, SchemeOption, chosen_scheme
+from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, print_table, progress, say
 from emolabel_scripts.ranker_options import (
     MODEL_HELP,
     OTHER_LANGUAGES,
     CoverageOption,
-    EncoderOption,
-    LabelColumnOption,
+    Fitting,
     LabelledArgument,
-    LexiconOption,
-    TextColumnOption,
     TopOption,
-    TuneOption,
-    VectorsOption,
 )
 
 if TYPE_CHECKING:
@@ -42,17 +37,11 @@ def evaluate(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Write the tables and plots here.")
     ] = None,
-    scheme: SchemeOption = None,
-    labels: LabelsOption = None,
     top: TopOption = None,
     coverage: CoverageOption = None,
     as_json: JsonOption = False,
-    text_column: TextColumnOption = None,
-    label_column: LabelColumnOption = None,
-    encoder: EncoderOption = None,
-    vectors: VectorsOption = None,
-    lexicon: LexiconOption = None,
-    tune: TuneOption = False,
+    *,
+    fitting: Fitting,
 ) -> None:
     """Compare rankers on your own labelled texts."""
     from emolabel_models.evaluation import comparison
@@ -64,16 +53,10 @@ def evaluate(
             labelled,
             models or "default",
             train=train,
-            scheme=chosen_scheme(scheme, labels),
             top=top,
             coverage=coverage,
-            text_column=text_column,
-            label_column=label_column,
             advance=advance,
-            encoder=encoder,
-            vectors=vectors,
-            lexicon=lexicon,
-            tune=tune,
+            **fitting.keywords(),
         )
     if unreadable := result.summary["unreadable"].max():
         note(f"{unreadable:,} of {result.texts:,} texts do not look like English, and went unread. {OTHER_LANGUAGES}")

@@ -1,5 +1,3 @@
-"""`emolabel model`: see, pin and roll back the models of a running backend."""
-
 from typing import TYPE_CHECKING, Annotated
 
 import typer

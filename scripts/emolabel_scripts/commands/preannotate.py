@@ -1,22 +1,18 @@
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, say
-from emolabel_scripts.ranker_options import EncoderOption, ModelOption
+from emolabel_scripts.ranker_options import EncoderOption, ModelOption, TrainOption
 from emolabel_scripts.study_output import voice
 
 
 def preannotate(
     project: Annotated[int, typer.Argument(metavar="PROJECT", help="The project's number, from its address.")],
     model: ModelOption = "default",
-    train: Annotated[
-        Path | None,
-        typer.Option("--train", metavar="LABELLED", help="Learn from these labelled texts first."),
-    ] = None,
+    train: TrainOption = None,
     question: Annotated[
         str | None, typer.Option("--question", metavar="NAME", help="The control that asks about emotion.")
     ] = None,

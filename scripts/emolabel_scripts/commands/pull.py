@@ -35,16 +35,13 @@ def pull(
     """Fetch every annotation as one long table, with what was shown and how long it took."""
     from emolabel_backend.studies.pulling import pull_projects, pull_study
     from emolabel_models.studies.study_file import read_study
-    from emolabel_models.tables import check_output, write_table
+    from emolabel_models.tables import check_outputs, write_table
 
     sources = sources or []
     if not (all(map(str.isdecimal, sources)) if projects else len(sources) == 1):
         raise EmoLabelError("Give either one study file or --project with the projects' numbers.")
     inputs = [] if projects else [Path(sources[0]), *read_study(Path(sources[0])).files]
-    for path in filter(None, (output, seeds)):
-        check_output(path, inputs)
-    if seeds and seeds.resolve() == output.resolve():
-        raise EmoLabelError("-o and --seeds-out name the same file. Give each its own.")
+    check_outputs([output, seeds], inputs)
     if projects:
         pulled = pull_projects([*projects, *map(int, sources)], output.parent, question, voice())
     else:

@@ -3,25 +3,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from emolabel_scripts.analysis import (
-    AnnotatorOption,
-    CollapseOption,
-    FilesArgument,
-    ItemOption,
-    LabelOption,
-    QuestionOption,
-    SeedsOption,
-    check_outputs,
-    print_result,
-    read_files,
-)
-from emolabel_scripts.options import JsonOption, LabelsOption, SchemeOption
+from emolabel_scripts.analysis_options import Reading, SeedsOption
+from emolabel_scripts.analysis_output import print_result
+from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, progress
 
 
 def rank(
-    context: typer.Context,
-    files: FilesArgument,
+    reading: Reading,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write a row for each annotator.")
     ] = None,
@@ -33,21 +22,14 @@ def rank(
         Path | None, typer.Option("--annotations", metavar="FILE", help="Write each annotation's confidence.")
     ] = None,
     as_json: JsonOption = False,
-    scheme: SchemeOption = None,
-    labels: LabelsOption = None,
-    question: QuestionOption = None,
-    item: ItemOption = None,
-    annotator: AnnotatorOption = None,
-    label: LabelOption = None,
-    collapse: CollapseOption = None,
 ) -> None:
     """Score and rank the annotators, and flag likely spammers."""
     from emolabel_models import rank_annotators
-    from emolabel_models.tables import write_table
+    from emolabel_models.tables import check_outputs, write_table
 
-    check_outputs([output, annotations], [*files, seeds])
+    check_outputs([output, annotations], [*reading.files, seeds])
     with progress("Ranking annotators"):
-        ranks = rank_annotators(read_files(context), rule=rule)
+        ranks = rank_annotators(reading.votes(seeds=seeds), rule=rule)
         if output:
             write_table(ranks.annotators, output)
         if annotations:

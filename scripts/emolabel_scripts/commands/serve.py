@@ -1,5 +1,3 @@
-"""`emolabel serve`: the ML backend."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -4,19 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_scripts.options import JsonOption, LabelsOption, SchemeOption, chosen_scheme
+from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, print_table, progress, say
 from emolabel_scripts.ranker_options import (
     OTHER_LANGUAGES,
     CoverageOption,
-    EncoderOption,
-    LabelColumnOption,
-    LexiconOption,
+    Fitting,
     ModelOption,
-    TextColumnOption,
     TopOption,
-    TuneOption,
-    VectorsOption,
+    TrainOption,
 )
 
 if TYPE_CHECKING:
@@ -34,51 +30,35 @@ def suggest(
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write the rows with their suggestions."),
     ] = None,
-    scheme: SchemeOption = None,
-    labels: LabelsOption = None,
     model: ModelOption = "default",
-    train: Annotated[
-        Path | None,
-        typer.Option("--train", metavar="LABELLED", help="Learn from these labelled texts first."),
-    ] = None,
+    train: TrainOption = None,
     top: TopOption = None,
     coverage: CoverageOption = None,
     as_json: JsonOption = False,
-    text_column: TextColumnOption = None,
-    label_column: LabelColumnOption = None,
-    encoder: EncoderOption = None,
-    vectors: VectorsOption = None,
-    lexicon: LexiconOption = None,
-    tune: TuneOption = False,
+    *,
+    fitting: Fitting,
 ) -> None:
     """Rank the emotions of each text in a file, or of one text."""
     from emolabel_config.schemes import MAX_LABELS
     from emolabel_models.rankers import suggesting
-    from emolabel_models.tables import check_output, write_table
+    from emolabel_models.tables import check_outputs, write_table
 
     if (texts is None) == (text is None):
         raise EmoLabelError('Give either a file of texts or --text "…".')
     if text is not None and not text.strip():
         raise EmoLabelError("The text is blank. Give --text something to rank.")
-    if output:
-        check_output(output, [path for path in (texts, train, vectors, *(lexicon or ())) if path])
+    check_outputs([output], [texts, train, fitting.vectors, *(fitting.lexicon or ())])
     if text is not None and top is None and coverage is None and not output:
         top = MAX_LABELS  # One text has room for its whole ranking.
     with progress("Ranking") as advance:
         table = suggesting.suggest(
             texts or [text or ""],
             model=model,
-            scheme=chosen_scheme(scheme, labels),
             train=train,
             top=top,
             coverage=coverage,
-            text_column=text_column,
-            label_column=label_column,
             advance=advance,
-            encoder=encoder,
-            vectors=vectors,
-            lexicon=lexicon,
-            tune=tune,
+            **fitting.keywords(),
         )
     if unreadable := table.attrs["unreadable"]:
         note(

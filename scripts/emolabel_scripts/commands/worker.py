@@ -1,5 +1,3 @@
-"""`emolabel worker`: the jobs of backends that share a Redis."""
-
 import signal
 import threading
 

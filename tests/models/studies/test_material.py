@@ -80,12 +80,12 @@ def test_a_seed_takes_the_context_of_its_text(read):
     ("settings", "said"),
     [
         ({"texts": [{"id": 1, "text": "a"}, {"id": 1, "text": "b"}]}, "The id '1' is on different texts"),
-        ({"texts": [{"text": "a", "label": "joy"}, {"text": "b", "label": "jyo"}]}, "'jyo', in row 3"),
+        ({"texts": [{"text": "a", "label": "joy"}, {"text": "b", "label": "jyo"}]}, '"jyo" in row 3'),
         ({"texts": [{"text": " ", "n": 1}]}, "has no texts"),
         ({"texts": [{"text": "a" * 100_001}]}, "Shorten row 2"),
         ({"context_column": "before"}, "has no before column"),
         ({"seeds": [{"item": "x", "label": "joy"}]}, "There is no text for row 2 of seeds.csv"),
-        ({"seeds": [{"text": "x", "label": "bliss"}]}, "'bliss', in row 2 of seeds.csv"),
+        ({"seeds": [{"text": "x", "label": "bliss"}]}, 'seeds.csv has .* "bliss" in row 2'),
         (
             {"texts": [{"text": "a", "c": "b"}], "context_column": "c", "seeds": [{"text": "x", "label": "joy"}]},
             "seeds without one would stand out",

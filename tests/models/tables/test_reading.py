@@ -47,6 +47,22 @@ def test_every_saved_form_gives_the_clean_table(tmp_path, form):
     assert table.to_numpy().tolist() == ROWS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "texts"),
+    [
+        ("cp1251", "Я очень рад тебя видеть\nМне страшно идти домой"),
+        ("cp1250", "Bardzo się cieszę, że cię widzę\nBoję się wracać do domu"),
+        ("cp1253", "Χαίρομαι πολύ που σε βλέπω\nΦοβάμαι να πάω σπίτι"),
+        ("cp932", "今日はとても嬉しいです\n家に帰るのが怖い"),
+        ("gbk", "见到你我很高兴\n我害怕回家"),
+        ("mac-roman", "Ich fühlte mich übel, als die Tür aufging\nDas war schön für uns"),
+        *(("cp1252", f"I saw {word} today") for word in ("à", "Inês", "Núñez", "£5", "it’s", "Óscar", "déjà")),
+    ],
+)
+def test_what_excel_saves_in_each_country_is_read_as_typed(tmp_path, encoding, texts):
+    assert read_text(saved(tmp_path, f"text\n{texts}".encode(encoding))) == f"text\n{texts}"
+
+
 @pytest.mark.parametrize("form", ["semicolons", "title", "padded title", "blank rows", "unquoted tabs"])
 def test_the_header_is_found_without_knowing_its_names(tmp_path, form):
     assert read_table(saved(tmp_path, SAVED_FORMS[form])).to_numpy().tolist() == ROWS
@@ -89,7 +105,7 @@ def test_json_lines_may_differ_in_their_keys(tmp_path):
         ("t.csv", "text,label\n" + "a,joy\n" * 99 + "b, c, d, e,joy\n", "Row 101 .* more cells"),
         ("t.csv", 'text,label\n"Go away,anger\nShe said "hi" to me,joy\n', "stray quote at line 2"),
         ("t.csv", "text,text\na,b\n", "more than one column named text"),
-        ("t.csv", "text\n今日はとても嬉しいです\n".encode("cp932"), "Save it as UTF-8"),
+        ("t.csv", bytes(range(256)), "Save it as UTF-8"),
         ("t.jsonl", '{"text": "a"}\n{"text": \n', "Line 2 .* not valid JSON"),
         ("t.jsonl", '"a"\n', "not an object"),
         ("t.xlsx", "text\na\n", "not a readable workbook"),

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables import check_output, read_table, replacing, write_table
+from emolabel_models.replacing import replacing
+from emolabel_models.tables import check_outputs, read_table, write_table
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "\t=1", "{=1+1}"]
 
@@ -53,4 +54,4 @@ def test_a_text_too_long_for_a_workbook_is_refused_not_cut(tmp_path):
 def test_an_output_may_not_replace_an_input(tmp_path):
     (tmp_path / "votes.csv").touch()
     with pytest.raises(EmoLabelError, match="also an input"):
-        check_output(tmp_path / "votes.csv", [tmp_path / "." / "votes.csv"])
+        check_outputs([tmp_path / "votes.csv"], [tmp_path / "." / "votes.csv"])

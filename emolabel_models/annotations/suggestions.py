@@ -8,12 +8,12 @@ import pandas as pd
 from emolabel_config.wording import known_emotion, label_key
 from emolabel_models.annotations.answers import SEPARATOR, split_answers
 from emolabel_models.annotations.cells import MISSING, NO_VALUE, Codes, Mask, factorize
-from emolabel_models.annotations.columns import NO_SHORTLIST
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.setups import NO_SHORTLIST
 
 
 @dataclass(frozen=True, eq=False)
-class Shortlists:
+class Suggestions:
     """Each array has an entry for each vote."""
 
     shown: Mask
@@ -23,7 +23,7 @@ class Shortlists:
     on_list: Mask
 
 
-def read_shortlists(votes: Votes) -> Shortlists:
+def read_suggestions(votes: Votes) -> Suggestions:
     """A table with `suggested` alone showed it in every setup but no-pre."""
     first, on_list = _read(votes, votes.column("suggested"))
     if (column := votes.column("shown")) is not None and not _is_flag(column):
@@ -36,7 +36,7 @@ def read_shortlists(votes: Votes) -> Shortlists:
     else:
         setup, names = votes.setups
         shown = (first != MISSING) & np.array([name != NO_SHORTLIST for name in [*names, ""]])[setup]
-    return Shortlists(shown, first, includes(votes, votes.answer, first), on_list)
+    return Suggestions(shown, first, includes(votes, votes.answer, first), on_list)
 
 
 def includes(votes: Votes, answers: Codes, labels: Codes) -> Mask:

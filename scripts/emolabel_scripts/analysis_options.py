@@ -1,0 +1,70 @@
+"""The options of the five analysis commands, and the votes that they describe."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from emolabel_models.annotations.votes import Votes
+
+SeedsOption = Annotated[
+    str | None,
+    typer.Option("--seeds", metavar="FILE", help="Items whose label is known: a table of item and label."),
+]
+GoldOption = Annotated[
+    str | None,
+    typer.Option("--gold", metavar="FILE", help="Gold labels: a table of item and label, a column or an annotator."),
+]
+
+
+def _option(metavar: str | None, meaning: str) -> object:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel="Reading the file")
+
+
+@dataclass(frozen=True)
+class Reading:
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE", help="Label Studio exports, long or wide tables of votes, or a study file."),
+    ]
+    scheme: SchemeOption = None
+    labels: LabelsOption = None
+    question: Annotated[str | None, _option("NAME", "The control that holds the answer.")] = None
+    item: Annotated[str | None, _option("COLUMN", "What identifies an item.")] = None
+    annotator: Annotated[
+        str | None, _option("COLUMN", "Who voted. For a wide table, its annotators' columns: A,B,C.")
+    ] = None
+    label: Annotated[str | None, _option("COLUMN", "What they chose.")] = None
+    collapse: Annotated[
+        Literal["petals", "polarity"] | None,
+        _option(None, "Reduce labels to the wheel's eight petals, or to positive, negative and neutral."),
+    ] = None
+
+    def votes(self, *, seeds: str | None = None, gold: str | None = None) -> "Votes":
+        from emolabel_models import read_votes
+
+        return read_votes(
+            [_study_or_path(path) for path in self.files],
+            scheme=chosen_scheme(self.scheme, self.labels),
+            question=self.question,
+            item=self.item,
+            annotator=self.annotator,
+            label=self.label,
+            collapse=self.collapse,
+            seeds=seeds,
+            gold=gold,
+        )
+
+
+def _study_or_path(path: Path) -> "Path | pd.DataFrame":
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return path
+    from emolabel_backend.studies import study_annotations
+
+    return study_annotations(path)
