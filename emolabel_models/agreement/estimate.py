@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,11 +32,18 @@ class Estimate:
     def __float__(self) -> float:
         return math.nan if self.value is None else self.value
 
+    def __format__(self, form: str) -> str:
+        return format(float(self), form) if form else str(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """How a notebook shows it."""
+        printer.text(str(self))
+
     def __str__(self) -> str:
         if self.value is None:
             return f"undefined: {self.reason}"
-        interval = "" if self.low is None else f" (95% interval {self.low:.3f} to {self.high:.3f})"
-        return f"{self.value:.3f}{interval}" + (f", {self.wording}" if self.wording else "")
+        interval = "" if self.low is None else f" (95% interval {self.low:z.3f} to {self.high:z.3f})"
+        return f"{self.value:z.3f}{interval}" + (f", {self.wording}" if self.wording else "")
 
 
 def wording(value: float) -> str | None:

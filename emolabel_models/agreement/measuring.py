@@ -6,15 +6,17 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 import pandas as pd
 
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.coefficients import ac1_of, alpha_of, kappa_of, raw_agreement_of
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.agreement.two_raters import gold_kappas, pair_kappas
 from emolabel_models.annotations.cells import MISSING
-from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
+from emolabel_models.annotations.reading import Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, records
+from emolabel_models.annotations.results import Result
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.display import records
 from emolabel_models.phrases import counted
 
 PAIRED_ANNOTATORS = 100
@@ -65,6 +67,12 @@ class Agreement(Result):
         return pd.DataFrame(rows).astype(dict.fromkeys(("value", "low", "high"), float))
 
     @property
+    def by_distance(self) -> dict[str, Estimate]:
+        """By title, the alphas that give credit for near misses, where these answers have any."""
+        estimates = {TITLES[name]: getattr(self, name) for name in TITLES if name.startswith("krippendorff_alpha_")}
+        return {title: estimate for title, estimate in estimates.items() if estimate.value is not None}
+
+    @property
     def by_emotion(self) -> pd.DataFrame:
         table = _breakdown("emotion", self.emotions)
         chosen = np.bincount(self.votes.answer, minlength=len(self.votes.answers.names))
@@ -78,6 +86,7 @@ class Agreement(Result):
 
     def findings(self) -> list[str]:
         sentences = [f"Krippendorff's alpha is {self.krippendorff_alpha}, from {self.votes}."]
+        sentences += [f"{title} is {estimate}." for title, estimate in self.by_distance.items()]
         if len(self.votes.annotators) > self.pair_limit:
             sentences.append(
                 f"Pairs are among the {counted(self.pair_limit, 'annotator')} with most votes. --pairs raises that."

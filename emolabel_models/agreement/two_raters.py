@@ -45,7 +45,7 @@ def two_rater_kappa(
     return pd.DataFrame(
         {
             "n": n.astype(int),
-            "agreement": 1 - observed,
+            "agreement": totals(group, count * ~differ) / n,
             "kappa": kappa,
             "low": low,
             "high": high,

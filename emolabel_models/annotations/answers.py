@@ -17,6 +17,9 @@ from emolabel_models.phrases import listed
 
 SEPARATOR = "|"
 MAX_ANSWERS = 5000
+_QUOTED = re.compile(r"'([^']*)'")
+_PRINTED_COLLECTION = re.compile(r"[(\[{](?:\s*'[^']*',?)+\s*[)\]}]")
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:,0+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +95,9 @@ def code_answers(wordings: Sequence[str], scheme: Scheme | None) -> tuple[Answer
 
 def split_answers(wordings: Sequence[str], scheme: Scheme | None = None) -> list[tuple[str, ...]]:
     """The labels in each wording. A bar, comma or semicolon splits it only where the parts are labels too."""
+    # Where every comma is followed by zeros alone, it is a spreadsheet's decimal mark.
+    if all(_WHOLE_NUMBER.fullmatch(wording.strip()) for wording in wordings if "," in wording):
+        wordings = [number[1] if (number := _WHOLE_NUMBER.fullmatch(each.strip())) else each for each in wordings]
     stored = [stored_choices(wording) for wording in wordings]
     whole = {label_key(name) for name in scheme.names} if scheme else set()
     known = whole | {label_key(choice) for choices in stored for choice in choices}
@@ -117,12 +123,14 @@ def split_answers(wordings: Sequence[str], scheme: Scheme | None = None) -> list
 
 
 def stored_choices(cell: str) -> tuple[str, ...]:
-    """The choices in a cell, which may be written as JSON or as a Python list.
+    """The choices in a cell, which may be written as JSON or as Python prints a list, a tuple, a set or an array.
 
     >>> stored_choices('{"choices": ["joy", "fear"]}'), stored_choices("['joy']"), stored_choices(" ")
     (('joy', 'fear'), ('joy',), ())
     """
     cell = cell.strip()
+    if _PRINTED_COLLECTION.fullmatch(cell):
+        return tuple(filter(None, map(str.strip, _QUOTED.findall(cell))))
     if cell.startswith(("{", "[")):
         for written in (cell, cell.replace("'", '"')):
             try:

@@ -38,12 +38,14 @@ def clean(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
     skipped = _is_any_of(table, "was_cancelled", ("true", "1", "yes"))
     deciding = _is_any_of(table, "setup", (ADJUDICATION,))
     wording, wordings = factorize(table["label"])
-    empty = np.array([_is_empty(text, table, scheme) for text in wordings], dtype=bool)[wording]
+    gaps = _gaps(wordings, table, scheme)
+    empty = np.array([label_key(text).replace(" ", "") in gaps for text in wordings], dtype=bool)[wording]
 
     set_aside = Counter(before.set_aside)
     kept = np.ones(len(table), dtype=bool)
     for reason, faulty in (
         ("skipped", skipped),
+        ("rejected", _is_any_of(table, "assignment_status", ("rejected",))),
         ("empty answer", empty),
         ("no item", item == MISSING),
         ("no annotator", (annotator == MISSING) & ~deciding),
@@ -91,12 +93,14 @@ def _is_any_of(table: pd.DataFrame, column: str, values: tuple[str, ...]) -> Mas
     return map_cells(table[column], lambda cell: label_key(cell) in values, bool).astype(bool)
 
 
-def _is_empty(wording: str, table: pd.DataFrame, scheme: Scheme | None) -> bool:
-    key = label_key(wording)
-    if key.replace(" ", "") in ("", "[]", "{}", '{"choices":[]}'):
-        return True
+def _gaps(wordings: list[str], table: pd.DataFrame, scheme: Scheme | None) -> set[str]:
+    """What stands for no answer here."""
+    nothing = {"", "[]", "{}", "()", "set()", '{"choices":[]}'}
     # Label Studio leaves a gap empty, so in its exports "N/A" is a choice that someone made.
-    return key in NO_VALUE and "annotation_id" not in table and not (scheme and scheme.find(key))
+    if "annotation_id" in table:
+        return nothing
+    signs = {"-"} if "+" in map(str.strip, wordings) else set()
+    return nothing | {mark for mark in NO_VALUE - signs if not (scheme and scheme.find(mark))}
 
 
 def _answers(wording: Codes, wordings: list[str], kept: Mask, scheme: Scheme | None) -> tuple[Answers, Codes]:

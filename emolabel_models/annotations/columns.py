@@ -14,26 +14,27 @@ SYNONYMS = {
     "item": (
         *("item", "item id", "task", "task id", "unit", "id"),
         *(f"{thing} id" for thing in _THINGS),
-        *("subject", "object", "instance"),
+        *("subject", "object", "instance", "hit id"),
     ),
     "annotator": (
         *(f"{person}{suffix}" for person in _PEOPLE for suffix in ("", " id", " name", " email")),
-        *("completed by", "email"),
+        *("completed by", "email", "email address", "username"),
     ),
     "label": (
         *("label", "labels", "emotion", "emotions", "answer", "annotation", "choice", "vote", "response"),
         *("rating", "sentiment", "category", "class"),
     ),
-    "text": ("text", "sentence", "$undefined$", "tweet", "utterance", "content", "body", "message"),
+    "text": ("text", "sentence", "$undefined$", "tweet", "utterance", "content", "body", "message", "input.text"),
     "setup": ("setup",),
     "suggested": ("suggested", "shortlist", "suggestions", "suggestion"),
     "shown": ("shown",),
-    "lead_time": ("lead time", "lead time (s)", "lead time s", "lead time seconds", "seconds"),
-    "created_at": ("created at", "created", "timestamp", "submitted at", "date"),
+    "lead_time": ("lead time", "lead time (s)", "lead time s", "lead time seconds", "seconds", "work time in seconds"),
+    "created_at": ("created at", "created", "timestamp", "submitted at", "submit time", "date"),
     "updated_at": ("updated at", "updated"),
     "gold": ("gold", "gold label", "truth", "true label"),
     "seed": ("seed", "seed label"),
     "was_cancelled": ("was cancelled", "skipped"),
+    "assignment_status": ("assignment status",),
     "annotation_id": ("annotation id",),
 }
 BOOKKEEPING = ("opened_other", "task_id", "project", "updated_by", "ground_truth")

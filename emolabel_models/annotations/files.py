@@ -1,13 +1,13 @@
-"""Telling what kind of file holds the annotations, and joining several."""
+"""Telling what kind of file or frame holds the annotations."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import cell_texts
 from emolabel_models.annotations.columns import SYNONYMS, Layout, chosen_column, own_name
 from emolabel_models.annotations.flat_exports import (
     check_answers_are_not_data,
@@ -16,62 +16,61 @@ from emolabel_models.annotations.flat_exports import (
 )
 from emolabel_models.annotations.layouts import from_plain_table
 from emolabel_models.annotations.tasks import Record, annotations_from_tasks, is_task
-from emolabel_models.tables import read_table, read_text
+from emolabel_models.phrases import listed
+from emolabel_models.tables import read_sheets, read_text
+
+Rows = tuple[pd.DataFrame, list[str]]
 
 _EXPECTED = (*SYNONYMS["item"], *SYNONYMS["annotator"], *SYNONYMS["label"], *SYNONYMS["text"])
 
 
-def read_rows(part: Path | pd.DataFrame, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
-    """One file or frame as a long table that is yet to be cleaned, and notes on how it was read."""
-    if isinstance(part, pd.DataFrame):
-        return _from_table(part.rename(columns=str), layout, "The table")
-    if (records := _json_records(part)) is None:
-        named = [name for name in (layout.item, layout.annotator, layout.label) if name]
-        return _from_table(read_table(part, expected=(*named, *_EXPECTED)), layout, part.name)
+def read_rows(parts: Sequence[Path | pd.DataFrame], layout: Layout) -> Iterator[Rows]:
+    """Each file, sheet or frame as a long table that is yet to be cleaned, with notes on how it was read."""
+    stems = [part.stem for part in parts if isinstance(part, Path)]
+    for part in parts:
+        if isinstance(part, pd.DataFrame):
+            yield _from_frame(part, layout)
+        elif (records := _json_records(part)) is not None:
+            yield _from_records(records, layout, part.name)
+        else:
+            named = [name for name in (layout.item, layout.annotator, layout.label) if name]
+            sheets = read_sheets(part, expected=(*named, *_EXPECTED))
+            file_owner = None if len(parts) == 1 else part.stem if stems.count(part.stem) == 1 else str(part)
+            for sheet, table in sheets.items():
+                long, notes = _from_table(_numbered(table), layout, part.name, sheet if len(sheets) > 1 else file_owner)
+                yield long, [f"Read the sheets {listed(sheets)} of {part.name}.", *notes] if len(sheets) > 1 else notes
+
+
+def _from_frame(frame: pd.DataFrame, layout: Layout) -> Rows:
+    if len(frame) and is_task(dict(zip(frame.columns, frame.iloc[0], strict=True))):
+        tasks = frame.astype(object).where(frame.notna(), None).rename(columns=str).to_dict("records")
+        return _from_records(tasks, layout, "The table")
+    names = enumerate(frame.index.names)
+    levels = {str(name): frame.index.get_level_values(place) for place, name in names if name and name not in frame}
+    unnamed = frame.rename(columns=str).rename_axis([None] * frame.index.nlevels)
+    return _from_table(unnamed.assign(**levels), layout, "The table")
+
+
+def _from_records(records: Sequence[Any], layout: Layout, source: str) -> Rows:
     if any(map(is_task, records[:10])):
-        return _with_chosen_item(annotations_from_tasks(records, layout.question), layout, part.name), []
-    table = pd.DataFrame(records, dtype=object)
-    long, notes = _from_table(table, layout, part.name)
+        return _with_chosen_item(annotations_from_tasks(records, layout.question), layout, source), []
+    table = _numbered(pd.DataFrame(records, dtype=object))
+    long, notes = _from_table(table, layout, source)
     if is_flat_export(table) and len(long):
-        check_answers_are_not_data(records, long, layout, part.name)
+        check_answers_are_not_data(records, long, layout, source)
     return long, notes
 
 
-def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]]:
-    """One table, in which copies of a text in different projects are one item."""
-    if len(tables) == 1 and ("project" not in tables[0] or tables[0]["project"].nunique() < 2):
-        return tables[0], []
-    joined = pd.concat([table.assign(_file=place) for place, table in enumerate(tables)], ignore_index=True)
-    files = joined.pop("_file")
-    if "task_id" not in joined or "text" not in joined:
-        return joined, []
-    tasks = joined.reindex(columns=["item", "task_id", "text", "project"]).apply(cell_texts).assign(file=files)
-    tasks = tasks[(tasks["item"] == tasks["task_id"]) & (tasks["text"] != "")]
-    item_of = _items_by_text(tasks.drop_duplicates(["task_id", "text"]))
-    items = [item_of[task] for task in zip(tasks["task_id"].tolist(), tasks["text"].tolist(), strict=True)]
-    joined["item"] = cell_texts(joined["item"])
-    joined.loc[tasks.index, "item"] = items
-    matched = len(item_of) - len(set(item_of.values()))
-    return joined, [f"{matched:,} tasks were matched by their text to another project's."] if matched else []
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1))
 
 
-def _items_by_text(tasks: pd.DataFrame) -> dict[tuple[str, str], str]:
-    """Task ids differ between projects and repeat between servers. A text twice in a project stays two items."""
-    copies = tasks.groupby(["file", "project", "text"]).cumcount()
-    item_of, item_by_copy, taken = {}, dict[tuple[str, int], str](), set()
-    for task, text, file, copy in zip(tasks["task_id"], tasks["text"], tasks["file"], copies, strict=True):
-        item = item_by_copy.setdefault((text, copy), f"{task}-{file + 1}" if task in taken else task)
-        taken.add(item)
-        item_of[task, text] = item
-    return item_of
-
-
-def _from_table(table: pd.DataFrame, layout: Layout, source: str) -> tuple[pd.DataFrame, list[str]]:
+def _from_table(table: pd.DataFrame, layout: Layout, source: str, owner: str | None = None) -> Rows:
     if not len(table):
         return pd.DataFrame(columns=["item", "annotator", "label"]), []
     if is_flat_export(table):
         return _with_chosen_item(from_flat_export(table, layout, source), layout, source), []
-    return from_plain_table(table, layout, source)
+    return from_plain_table(table, layout, source, owner)
 
 
 def _with_chosen_item(export: pd.DataFrame, layout: Layout, source: str) -> pd.DataFrame:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from emolabel_config import controls
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.answers import SEPARATOR, stored_choices
-from emolabel_models.annotations.cells import cell_texts, factorize, map_cells
+from emolabel_models.annotations.answers import SEPARATOR
+from emolabel_models.annotations.cells import cell_texts, map_cells
 from emolabel_models.annotations.columns import LONG_TABLE, Layout, chosen_column, own_name
+from emolabel_models.annotations.label_columns import looks_like_labels, starts_json
 from emolabel_models.annotations.tasks import (
     MEANINGFUL_FIELDS,
     Record,
@@ -23,7 +24,6 @@ from emolabel_models.tables.columns import column_named
 _STAMPS = ("lead_time", "created_at", "updated_at", "annotation_id")
 _METADATA = ("id", "annotator", *_STAMPS)
 _DATA_PREFIX = "_data_"
-_LONGEST_LABEL = 80
 
 
 def is_flat_export(table: pd.DataFrame) -> bool:
@@ -96,21 +96,8 @@ def _candidates(fields: pd.DataFrame, tasks: pd.Series) -> list[str]:
     return varying or names
 
 
-def looks_like_labels(column: pd.Series) -> bool:
-    """Whether a column holds a few short values, and not ids, prose or spans."""
-    codes, texts = factorize(column)
-    if len(texts) > max(40, len(codes) / 2) and not any(text.startswith('{"choices"') for text in texts):
-        return False
-    choices = {choice for text in texts for choice in stored_choices(text)}
-    return bool(choices) and all(len(choice) <= _LONGEST_LABEL and not _starts_json(choice) for choice in choices)
-
-
 def _is_json(column: pd.Series) -> bool:
-    return bool(column.head(200).map(_starts_json).any())
-
-
-def _starts_json(cell: str) -> bool:
-    return cell.startswith(('{"', "[{"))
+    return bool(column.head(200).map(starts_json).any())
 
 
 def _person(cell: str) -> str:

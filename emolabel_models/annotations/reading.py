@@ -2,31 +2,30 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme, get_scheme, scheme_from_labels
+from emolabel_config.schemes import SchemeLike, as_scheme
 from emolabel_models.annotations.cells import MISSING, Codes, map_cells, named
 from emolabel_models.annotations.cleaning import DECISIONS, clean
 from emolabel_models.annotations.collapsing import collapse_cells, collapsed_scheme
 from emolabel_models.annotations.columns import LONG_TABLE, Layout
-from emolabel_models.annotations.files import join_tables, read_rows
+from emolabel_models.annotations.files import read_rows
+from emolabel_models.annotations.joining import check_one_text_an_item, join_tables
 from emolabel_models.annotations.references import Reference, with_column, with_reference
 from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.setups import ADJUDICATION
 
 Part: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-Source: TypeAlias = Part | Sequence[Part] | Votes
-"""An export or a table, as a path or a frame; several of them; or what `read_votes` returned."""
-SchemeLike: TypeAlias = Scheme | str | Sequence[str]
-"""A scheme, a built-in scheme's name, or a list of labels."""
+Source: TypeAlias = Part | Sequence[Part] | Sequence[Mapping[str, Any]] | Votes
+"""An export or a table, as a path or a frame; several of them; a list of tasks; or what `read_votes` returned."""
 
 
 def read_annotations(
@@ -35,7 +34,7 @@ def read_annotations(
     question: str | None = None,
     scheme: SchemeLike | None = None,
     item: str | None = None,
-    annotator: str | None = None,
+    annotator: str | Sequence[str] | None = None,
     label: str | None = None,
     collapse: str | None = None,
 ) -> pd.DataFrame:
@@ -70,7 +69,7 @@ def read_votes(
     question: str | None = None,
     scheme: SchemeLike | None = None,
     item: str | None = None,
-    annotator: str | None = None,
+    annotator: str | Sequence[str] | None = None,
     label: str | None = None,
     collapse: str | None = None,
     seeds: "Reference | None" = None,
@@ -81,7 +80,8 @@ def read_votes(
         return with_reference(with_reference(source, "gold", gold), "seed", seeds)
     parts = _parts(source)
     frames = [part for part in parts if isinstance(part, pd.DataFrame)]
-    read = [read_rows(part, Layout(question, item, annotator, label)) for part in parts]
+    people = annotator if isinstance(annotator, str | None) else ",".join(annotator)
+    read = list(read_rows(parts, Layout(question, item, people, label)))
     table, notes = join_tables([table for table, _ in read])
     notes = [*(note for _, part_notes in read for note in part_notes), *notes]
     if collapse:
@@ -89,8 +89,9 @@ def read_votes(
         scheme = collapsed_scheme(collapse)
         table = table.assign(**{name: collapse_cells(table[name], collapse) for name in columns})
     elif len(frames) == len(parts):
-        scheme, collapse = scheme or frames[0].attrs.get("scheme"), frames[0].attrs.get("collapse")
-    votes = replace(clean(table, _as_scheme(scheme), _tally(len(table), frames, notes)), collapse=collapse)
+        scheme, collapse = frames[0].attrs.get("scheme") if scheme is None else scheme, frames[0].attrs.get("collapse")
+    votes = clean(table, None if scheme is None else as_scheme(scheme), _tally(len(table), frames, notes))
+    votes = check_one_text_an_item(replace(votes, collapse=collapse), item is not None or "task_id" in table)
     if gold is None and "gold" in table:
         votes = with_column(votes, "gold", "gold")
     votes = with_reference(votes, "gold", gold)
@@ -105,13 +106,12 @@ def _parts(source: Source) -> list[Path | pd.DataFrame]:
     parts = [source] if isinstance(source, str | os.PathLike | pd.DataFrame) else list(source)
     if not parts:
         raise EmoLabelError("No file was given. Name an export or a table of votes.")
-    return [part if isinstance(part, pd.DataFrame) else Path(part) for part in parts]
-
-
-def _as_scheme(scheme: SchemeLike | None) -> Scheme | None:
-    if isinstance(scheme, Scheme | None):
-        return scheme
-    return get_scheme(scheme) if isinstance(scheme, str) else scheme_from_labels(scheme)
+    if all(isinstance(part, Mapping) for part in parts):
+        return [pd.DataFrame(parts, dtype=object)]
+    known = [part for part in parts if isinstance(part, str | os.PathLike | pd.DataFrame)]
+    if len(known) < len(parts) or isinstance(source, Mapping | pd.Series):
+        raise EmoLabelError("Give a path, a list of tasks, or a DataFrame with a row for each vote or for each item.")
+    return [part if isinstance(part, pd.DataFrame) else Path(part) for part in known]
 
 
 def _tally(rows: int, frames: list[pd.DataFrame], notes: list[str]) -> Tally:

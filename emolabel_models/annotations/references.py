@@ -14,6 +14,7 @@ from emolabel_config.wording import label_key
 from emolabel_models.annotations.cells import MISSING, NO_VALUE, Codes, factorize, identifier, named
 from emolabel_models.annotations.collapsing import collapse_cells
 from emolabel_models.annotations.columns import SYNONYMS
+from emolabel_models.annotations.label_columns import NO, YES
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
@@ -22,8 +23,6 @@ from emolabel_models.tables.columns import column_named
 Reference: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]"
 """A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name."""
 Role = Literal["seed", "gold"]
-
-_YES, _NO = {"true", "yes", "1", "x"}, {"false", "no", "0"}
 
 
 def with_reference(votes: Votes, role: Role, reference: "Reference | None") -> Votes:
@@ -36,17 +35,23 @@ def with_reference(votes: Votes, role: Role, reference: "Reference | None") -> V
         if str(reference) in votes.annotators:
             own = votes.annotator == votes.annotators.index(str(reference))
             labels = pd.Series(named(votes.answer[own], votes.answers.names))
-            return _with_labels(votes, role, votes.item[own], labels, str(reference))
+            noted = votes.noted(f"The {role} labels are those of {reference}, whose votes count like anyone's.")
+            return _with_labels(noted, role, votes.item[own], labels, str(reference))
+    if isinstance(reference, pd.Series) and reference.index.name is None and reference.index.equals(votes.source.index):
+        rows = votes.item_rows != MISSING  # A column of the user's own frame goes by row.
+        return _with_labels(votes, role, votes.item_rows[rows], reference[rows], f"the {role} labels")
     table, name = _as_table(reference, role)
     if not len(table):
         return votes
     if (label := column_named(table, [*SYNONYMS[role], *SYNONYMS["label"], *SYNONYMS["gold"]])) is None:
-        raise EmoLabelError(f"{name} has no label column (found: {listed(table.columns)}). Name that column label.")
+        raise EmoLabelError(
+            f"There is no label column in {name} (found: {listed(table.columns)}). Name that column label."
+        )
     items = _matching_items(votes, table, name)
     found = items != MISSING
     if not found.all():
         note = f"{(~found).sum():,} of the {len(found):,} {role} labels are for items with no votes."
-        votes = _noted(votes, note)
+        votes = votes.noted(note)
     if not found.any() and isinstance(reference, str | os.PathLike):
         raise EmoLabelError(
             f"None of the items in {name} has a vote (the votes are on {listed(votes.items, 3)}). "
@@ -61,8 +66,8 @@ def with_column(votes: Votes, role: Role, column: str) -> Votes:
     items, labels = votes.item_rows[rows], votes.source[column][rows]
     codes, texts = factorize(labels)
     keys = {label_key(text) for text in texts} - NO_VALUE
-    if role == "seed" and keys and keys <= _YES | _NO and not keys <= set(map(label_key, votes.answers.labels)):
-        marked = np.array([label_key(text) in _YES for text in texts])[codes]  # A mark beside a gold label.
+    if role == "seed" and keys and keys <= YES | NO and not keys <= set(map(label_key, votes.answers.labels)):
+        marked = np.array([label_key(text) in YES for text in texts])[codes]  # A mark beside a gold label.
         if (votes.gold[items[marked]] == MISSING).any():
             raise EmoLabelError(f"The {column} column marks seeds and gives no label. Put the seed's label in it.")
         labels = pd.Series(named(np.where(marked, votes.gold[items], MISSING), votes.answers.names))
@@ -71,9 +76,11 @@ def with_column(votes: Votes, role: Role, column: str) -> Votes:
 
 def _as_table(reference: Reference, role: Role) -> tuple[pd.DataFrame, str]:
     if isinstance(reference, pd.DataFrame):
-        return reference, f"The {role} table"
+        return reference, f"the {role} table"
     if isinstance(reference, Mapping | pd.Series):
-        return pd.DataFrame(list(reference.items()), columns=["item", "label"]), f"The {role} table"
+        return pd.DataFrame(list(reference.items()), columns=["item", "label"]), f"the {role} table"
+    if not isinstance(reference, str | os.PathLike):
+        raise EmoLabelError(f"Give the {role} labels as a file, a table of item and label, or a dict by item.")
     expected = (*SYNONYMS["item"], *SYNONYMS["text"], *SYNONYMS["label"], *SYNONYMS[role])
     return read_table(Path(reference), expected=expected), Path(reference).name
 
@@ -81,7 +88,9 @@ def _as_table(reference: Reference, role: Role) -> tuple[pd.DataFrame, str]:
 def _matching_items(votes: Votes, table: pd.DataFrame, name: str) -> Codes:
     by_id, by_text = column_named(table, SYNONYMS["item"]), column_named(table, SYNONYMS["text"])
     if by_id is None and by_text is None:
-        raise EmoLabelError(f"{name} has no item column (found: {listed(table.columns)}). Name that column item.")
+        raise EmoLabelError(
+            f"There is no item column in {name} (found: {listed(table.columns)}). Name that column item."
+        )
     items = _look_up(table[by_id or by_text], dict(zip(votes.items, range(len(votes.items)), strict=True)))
     if by_text is None or "text" not in votes.source:
         return items
@@ -116,9 +125,5 @@ def _with_labels(votes: Votes, role: Role, items: Codes, labels: pd.Series, name
             f"({listed(spelt[chosen], 5)}). Use the same names in both."
         )
     if votes.scheme is None and any(given & ~chosen):
-        votes = _noted(votes, f"No annotator ever chose these {role} labels: {listed(spelt[given & ~chosen], 5)}.")
+        votes = votes.noted(f"No annotator ever chose these {role} labels: {listed(spelt[given & ~chosen], 5)}.")
     return replace(votes, seed=known) if role == "seed" else replace(votes, gold=known)
-
-
-def _noted(votes: Votes, note: str) -> Votes:
-    return replace(votes, tally=votes.tally._replace(notes=tuple(dict.fromkeys((*votes.tally.notes, note)))))

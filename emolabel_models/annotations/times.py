@@ -16,6 +16,8 @@ _UNIT_SECONDS |= {"ms": 0.001, "min": 60.0, "mins": 60.0, "minute": 60.0, "minut
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[.,]?(?:e[-+]?\d+)?)([a-z]*)")
 _CLOCK = re.compile(r"(?:(\d+)days?,?)?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(?![\d{mark}])") for mark in ".,"}
+# As in "Tue Mar 05 10:11:12 PST 2024". One file has one zone, so the order does not depend on it.
+_ZONE_BEFORE_YEAR = r" [A-Z]{3,4}(?= \d{4}$)"
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[/.\- ](\d{1,2})[/.\- ]\d{2}")
 
 
@@ -78,7 +80,7 @@ def read_moments(column: pd.Series) -> list[Floats]:
     if numbers.notna().sum() == known:  # Unix time, or a spreadsheet's serial days.
         return [numbers.to_numpy(dtype=float)[codes]]
     moments = pd.to_datetime(written, format="ISO8601", utc=True, errors="coerce")
-    other = written[moments.isna() & written.notna()]
+    other = written[moments.isna() & written.notna()].astype(str).str.replace(_ZONE_BEFORE_YEAR, "", regex=True)
     days = other.str.extract(f"^(?:[^\\W\\d]+\\.?,? )?{_DAY_AND_MONTH.pattern}").dropna().astype(int)
     orders = [dayfirst for dayfirst, month in ((False, 0), (True, 1)) if (days[month] <= 12).all()]
     if not orders:

@@ -25,6 +25,7 @@ from emolabel_models.annotations.cells import (
 from emolabel_models.annotations.columns import LONG_TABLE
 from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.times import read_seconds
+from emolabel_models.phrases import counted
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.tables.columns import column_key
 
@@ -56,7 +57,8 @@ class Votes:
         return len(self.item)
 
     def __repr__(self) -> str:
-        return f"{len(self):,} votes by {len(self.annotators):,} annotators on {len(self.items):,} items"
+        votes, people = counted(len(self), "vote"), counted(len(self.annotators), "annotator")
+        return f"{votes} by {people} on {counted(len(self.items), 'item')}"
 
     def column(self, name: str) -> pd.Series | None:
         """Each vote's cell in one of the source's columns, if it has that column."""
@@ -100,6 +102,9 @@ class Votes:
             if listed.any():
                 return renumber(listed.astype(np.intp), [NO_SHORTLIST, WITH_SHORTLIST])
         return np.full(len(self), MISSING), []
+
+    def noted(self, note: str) -> Self:
+        return replace(self, tally=self.tally._replace(notes=tuple(dict.fromkeys((*self.tally.notes, note)))))
 
     def including(self, wordings: Sequence[str]) -> tuple[Self, Codes]:
         """These votes with more answers known to them, and each wording's code."""

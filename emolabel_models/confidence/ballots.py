@@ -84,6 +84,11 @@ class Ballots:
         item, seeds = self.item[votes] - first, np.flatnonzero(self.seed[items] != MISSING)
         return Block(votes, items, item, self.label[votes] * (last - first) + item, seeds)
 
+    @property
+    def is_lone_pair(self) -> bool:
+        """With two people and no seeds, nothing says which of them is wrong where they differ."""
+        return self.annotator_count == 2 and bool((self.seed == MISSING).all())
+
     @cached_property
     def shares(self) -> Floats:
         return (totals(self.label, size=self.label_count) + 1) / (len(self.label) + self.label_count)

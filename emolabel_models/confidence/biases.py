@@ -119,7 +119,11 @@ class _Tables:
         guessing = (1 - skill)[:, None] * self.habits
         # Confusions that everyone shares: how much more often each occurs than scores and habits predict.
         predicted = guessing.T @ seen + np.diag(skill @ seen)
-        shared = (self.by_label @ counts + 2) / (predicted + 2)
+        found = self.by_label @ counts
+        if len(found) > 2:
+            # Held alike both ways, or of two near labels one could come to stand for both.
+            found, predicted = found + found.T + 2, predicted + predicted.T + 2
+        shared = (found + 2) / (predicted + 2)
         usual = guessing[person, label, None] * shared[label]
         usual[self.diagonal] += skill[person] * shared[label, label]
         self.usual = usual / (guessing @ shared + skill[:, None] * shared.diagonal())[person]

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.annotations.cells import MISSING, Codes, Mask, named, occurrences, totals
 from emolabel_models.annotations.columns import own_name
-from emolabel_models.annotations.reading import SchemeLike, Source
+from emolabel_models.annotations.reading import Source
 from emolabel_models.annotations.references import Reference
 from emolabel_models.annotations.results import Result
 from emolabel_models.annotations.votes import Votes

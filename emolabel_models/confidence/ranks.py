@@ -7,20 +7,23 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.annotations.cells import MISSING, Floats, ratio, totals
-from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
+from emolabel_models.annotations.reading import Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, records
+from emolabel_models.annotations.results import Result
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.flags import spam_reasons
 from emolabel_models.confidence.following import Following, fit_with_following
 from emolabel_models.confidence.sentimentator import sentimentator_confidences
 from emolabel_models.confidence.trust import PRIOR_EVIDENCE, Trust, judge_votes, score_variances, seed_gates
+from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed
 
 RULES = ("trust", "sentimentator")
+LONE_PAIR = "Where two people differ, only seeds or a third person can show which of them is wrong."
 # Wider than the normal 1.96, since the belief that judges a vote is itself estimated. Checked by simulation.
 _QUANTILE = 2.2
 # The variance of scores among annotators, before any of their votes is seen.
@@ -85,9 +88,10 @@ class Ranks(Result):
         table = self.annotators
         flagged, seeds = table["annotator"][table["flagged"]], int((self.votes.seed != MISSING).sum())
         anchor = f"anchored by {counted(seeds, 'seed')}" if seeds else "with no seeds"
+        spammers = f"Likely spammers: {listed(flagged)}." if len(flagged) else "No one looks like a spammer."
         return [
             f"{counted(len(table), 'annotator')} ranked by the {self.rule} rule, {anchor}.",
-            f"Likely spammers: {listed(flagged)}." if len(flagged) else "No one looks like a spammer.",
+            LONE_PAIR if self.ballots.is_lone_pair and flagged.empty else spammers,
         ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -127,7 +131,7 @@ def rank_annotators(
     `seeds` are items whose label is known. `rule="sentimentator"` gives the published rule.
 
     >>> table = pd.DataFrame({"Ana": list("aabbab"), "Bo": list("aabbaa"), "Cy": list("bababa")})
-    >>> rank_annotators(table, seeds={1: "a", 6: "b"}).annotators["annotator"].tolist()
+    >>> rank_annotators(table, seeds={0: "a", 5: "b"}).annotators["annotator"].tolist()
     ['Ana', 'Bo', 'Cy']
     """
     if rule not in RULES:

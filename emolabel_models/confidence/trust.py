@@ -81,6 +81,8 @@ def fit_trust(ballots: Ballots, gates: Floats) -> Trust:
             np.add.at(got, ballots.annotator[block.votes], judged.got)
             np.add.at(evidence, ballots.annotator[block.votes], judged.evidence)
             mass += (judged.beliefs * voted[block.items]).sum(axis=1)
+        if ballots.is_lone_pair:
+            got[:], evidence[:] = got.mean(), evidence.mean()
         evidence = np.maximum(evidence, 0)
         earned = np.clip((got + PRIOR_EVIDENCE * trust.usual_score) / (evidence + PRIOR_EVIDENCE), 0, 1)
         step, scores = np.abs(earned - trust.scores) / 2, (trust.scores + earned) / 2

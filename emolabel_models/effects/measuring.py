@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.annotations.cells import MISSING, Codes, Mask, named
-from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
+from emolabel_models.annotations.reading import Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result, records
+from emolabel_models.annotations.results import Result
 from emolabel_models.annotations.suggestions import Suggestions, read_suggestions
 from emolabel_models.annotations.votes import Votes
+from emolabel_models.display import records
 from emolabel_models.effects.anchoring import Anchoring, measure_anchoring
 from emolabel_models.effects.timing import (
     IDLE_RULE,
@@ -20,7 +22,7 @@ from emolabel_models.effects.timing import (
     savings_by_setup,
     time_cells,
 )
-from emolabel_models.phrases import counted
+from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 
 ALL_SETUPS = "all"
@@ -43,7 +45,10 @@ class Effects(Result):
 
     def time_findings(self) -> list[str]:
         if self.time_saved.empty:
-            return ["Time saved cannot be measured: no annotator has lead times both with a shortlist and without."]
+            why = "no annotator has lead times both with a shortlist and without"
+            if len(setups := self.median_seconds.columns) > 1 and NO_SHORTLIST not in setups:
+                why = f"the setup without a shortlist must be named {NO_SHORTLIST}, and these are {listed(setups)}"
+            return [f"Time saved cannot be measured: {why}."]
         return [_time_sentence(*row) for row in self.time_saved[["setup", "saved", "low", "high"]].to_numpy()]
 
     def anchoring_finding(self) -> str:

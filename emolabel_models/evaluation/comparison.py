@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.evaluation.results import Evaluation, tabulate
 from emolabel_models.evaluation.trials import Split, run_trial
 from emolabel_models.rankers.base import Ranker
@@ -26,7 +26,7 @@ def evaluate(
     models: str | Path | Sequence[str | Path] = "default",
     *,
     train: Table | None = None,
-    scheme: Scheme | str | None = None,
+    scheme: SchemeLike | None = None,
     top: int | None = None,
     coverage: float | None = None,
     text_column: str | None = None,
@@ -66,9 +66,7 @@ def evaluate(
     )
 
 
-def _rankers(
-    models: Sequence[str | Path], scheme: Scheme | str | None, options: dict[str, object]
-) -> dict[str, Ranker]:
+def _rankers(models: Sequence[str | Path], scheme: SchemeLike | None, options: dict[str, object]) -> dict[str, Ranker]:
     if scheme is None:
         scheme = next((make_ranker(model).scheme for model in models if not is_ranker_name(model)), None)
     rankers = {str(model): make_ranker(model, scheme) for model in (*models, _FLOOR)}

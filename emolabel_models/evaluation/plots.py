@@ -71,7 +71,7 @@ def _misses(evaluation: "Evaluation") -> Figure:
         table = evaluation.misses[evaluation.misses["model"] == model]
         axes.plot(table["length"], table["misses"], "o-", color=colour, label=model, markersize=4)
         axes.fill_between(table["length"], table["low"], table["high"], color=colour, alpha=0.15, linewidth=0)
-    axes.axvline(evaluation.shortlist_length, color="0.3", linestyle=":", linewidth=1)
+    axes.axvline(evaluation.shortlist_length, color="0.3", linestyle=":", linewidth=1, label="the shortlist")
     axes.set(title="Gold label off the shortlist, with 95% intervals", xlabel="Shortlist length", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -92,7 +92,7 @@ def _confusion(evaluation: "Evaluation") -> Figure:
         counts = texts.to_numpy().reshape(len(names), len(names))
         shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
         axes = figure.add_subplot(down, across, place)
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+        image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
         axes.set(title=model, xlabel="First label", ylabel="Gold label")
         axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(names)), names)
@@ -100,6 +100,7 @@ def _confusion(evaluation: "Evaluation") -> Figure:
         for row, column in np.argwhere(counts) if len(names) <= _MOST_LABELS_WITH_COUNTS else ():
             ink = "white" if shares[row, column] > 0.55 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink, size=8)
+    figure.colorbar(image, ax=figure.axes, format=PercentFormatter(1), shrink=0.6, aspect=30)
     return figure
 
 

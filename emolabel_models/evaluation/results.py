@@ -6,13 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from emolabel_models.display import Shown
 from emolabel_models.evaluation.scoring import Scoring, wilson_interval
 from emolabel_models.evaluation.trials import Trial
 from emolabel_models.tables import write_table
 
+# Texts are recognised by short digests, which a few others share.
+_BY_CHANCE = 0.1
 
-@dataclass(frozen=True)
-class Evaluation:
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Shown):
     """Tables that each start with a `model` column. `misses`, `low` and `high` are shares of the texts."""
 
     texts: int
@@ -20,6 +24,8 @@ class Evaluation:
     method: str
     set_aside: dict[str, int]
     """How many rows were not used, by reason."""
+    pretrained: dict[str, float]
+    """For each model that knew these texts before any fit, the share that it knew."""
     summary: pd.DataFrame
     """Top-1 `accuracy` and `macro_f1`, the paper's `shortlist_macro_f1`, and `misses` with its 95% interval.
     Then the `coverage` reached and the `mean_length` that it took, which are NaN unless one was asked for.
@@ -32,6 +38,15 @@ class Evaluation:
     """The number of `texts` with each `gold` and `first` label."""
     learning_curve: pd.DataFrame
     """`macro_f1` and `misses` after so many `labels`. Rankers that learn nothing here have no rows."""
+
+    def sentences(self) -> list[str]:
+        sentences = [f"{self.texts:,} texts, {self.method}, shortlists of {self.shortlist_length}."]
+        sentences += [f"Set aside: {count:,} ({reason})." for reason, count in self.set_aside.items()]
+        return sentences + [
+            f"The figures of {model} are too good: {share:.0%} of these texts are in GoEmotions' training file or XED, "
+            "which its encoder was trained on. Evaluate it on others."
+            for model, share in self.pretrained.items()
+        ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {name: table for name, table in vars(self).items() if isinstance(table, pd.DataFrame)}
@@ -56,6 +71,7 @@ def tabulate(trials: dict[str, Trial], length: int, method: str, set_aside: dict
         shortlist_length=length,
         method=method,
         set_aside=set_aside,
+        pretrained={model: trial.pretrained for model, trial in trials.items() if trial.pretrained > _BY_CHANCE},
         summary=for_each_model(lambda trial: _summary(trial, length)),
         by_label=for_each_model(lambda trial: _by_label(trial.scoring, length)),
         misses=for_each_model(lambda trial: _misses_by_length(trial.scoring)),

@@ -33,6 +33,8 @@ class Trial:
     """By the number of labels learned from. Empty for a ranker that learns nothing here."""
     covering_lengths: Integers | None
     unreadable: int
+    pretrained: float
+    """The share of the test texts whose labels the ranker knew before any fit."""
 
 
 def run_trial(ranker: Ranker, splits: list[Split], coverage: float | None, advance: Callable[[], None]) -> Trial:
@@ -64,5 +66,9 @@ def run_trial(ranker: Ranker, splits: list[Split], coverage: float | None, advan
     scoring = Scoring(ranker.scheme.names, np.vstack(orders), gold)
     curve = {size: Scoring(ranker.scheme.names, np.vstack(parts), gold) for size, parts in by_size.items()}
     return Trial(
-        scoring, curve | {fewest: scoring} if learns else {}, np.concatenate(lengths) if lengths else None, unreadable
+        scoring,
+        curve | {fewest: scoring} if learns else {},
+        np.concatenate(lengths) if lengths else None,
+        unreadable,
+        float(fitted.pretrained_on([text for split in splits for text in split.test.texts]).mean()),
     )

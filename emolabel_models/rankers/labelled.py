@@ -50,6 +50,10 @@ def read_labelled(
     labels = (label_column,) if label_column else _LABEL_COLUMNS
     table = source if isinstance(source, pd.DataFrame) else read_table(source, (*texts, *labels))
     name = table.attrs.get("source", "The table")
+    if {"annotations", "data"} <= set(table.columns):
+        raise EmoLabelError(
+            f"{name} is a Label Studio export. Make labelled texts of it with emolabel consensus FILE -o OUT.csv."
+        )
     text_cells = table[find_column(table, texts[0], texts[1:], "--text-column")]
     label_cells = table[find_column(table, labels[0], labels[1:], "--label-column")]
     wordings = pd.Series(clean_texts(label_cells), table.index)

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme
+from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme, get_scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class
 from emolabel_models.rankers.saving import load_ranker
 
 
-def make_ranker(model: str | Path = "default", scheme: Scheme | str | None = None, **options: object) -> Ranker:
+def make_ranker(model: str | Path = "default", scheme: SchemeLike | None = None, **options: object) -> Ranker:
     """A new ranker by name, or a trained one from the folder that `save_ranker` wrote.
 
     The scheme defaults to `ekman`, or to a saved model's own. Options that are None or False
@@ -18,8 +18,7 @@ def make_ranker(model: str | Path = "default", scheme: Scheme | str | None = Non
     >>> make_ranker("frequencies").fit(["Hooray"], ["joy"]).predict(["Anything"]).tolist()
     ['joy']
     """
-    if isinstance(scheme, str):
-        scheme = get_scheme(scheme)
+    scheme = None if scheme is None else as_scheme(scheme)
     given = {option: value for option, value in options.items() if value}
     if is_ranker_name(model):
         return ranker_class(str(model))(scheme or get_scheme(DEFAULT_SCHEME)).set_params(**given)

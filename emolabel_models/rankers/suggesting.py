@@ -8,7 +8,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.predictions import Ranking
-from emolabel_config.schemes import Scheme
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.rankers.catalogue import is_ranker_name
 from emolabel_models.rankers.coverage import fit_with_coverage
 from emolabel_models.rankers.examples import Examples, clean_texts
@@ -26,7 +26,7 @@ def suggest(
     texts: Table | Sequence[str],
     *,
     model: str | Path = "default",
-    scheme: Scheme | str | None = None,
+    scheme: SchemeLike | None = None,
     train: Table | None = None,
     top: int | None = None,
     coverage: float | None = None,

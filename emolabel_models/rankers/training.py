@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
+from emolabel_config.schemes import SchemeLike
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import is_ranker_name
 from emolabel_models.rankers.coverage import fit_with_coverage
@@ -17,7 +17,7 @@ def train(
     output: str | Path | None = None,
     *,
     model: str | Path = "default",
-    scheme: Scheme | str | None = None,
+    scheme: SchemeLike | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
     **options: object,
@@ -36,7 +36,7 @@ def train(
     return ranker
 
 
-def ranker_to_train(model: str | Path, scheme: Scheme | str | None, **options: object) -> Ranker:
+def ranker_to_train(model: str | Path, scheme: SchemeLike | None, **options: object) -> Ranker:
     """A ranker to train. Training a saved model would silently drop all that it had learned."""
     ranker = make_ranker(model, scheme, **options)
     if not is_ranker_name(model):

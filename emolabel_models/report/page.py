@@ -3,13 +3,16 @@
 import os
 import re
 from functools import cache
+from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from emolabel_models.annotations.reading import SchemeLike, Source, read_votes
+from emolabel_config.errors import EmoLabelError
+from emolabel_config.schemes import SchemeLike
+from emolabel_models.annotations.reading import Source, read_votes
 from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import records
+from emolabel_models.display import records
 from emolabel_models.phrases import counted
 from emolabel_models.replacing import replacing
 from emolabel_models.report import selections
@@ -58,6 +61,8 @@ def write_report(
     title: str | None = None,
 ) -> None:
     """Write agreement, annotators, consensus and effects as one self-contained page that opens with a verdict."""
+    if Path(path).suffix.lower() not in (".html", ".htm") or Path(path).is_dir():
+        raise EmoLabelError(f"The report is a web page, and {path} is no name for one. End it in .html.")
     page = render_report(source, seeds=seeds, gold=gold, scheme=scheme, pseudonyms=pseudonyms, title=title)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

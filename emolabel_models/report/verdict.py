@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from emolabel_models.annotations.cells import named
+from emolabel_models.confidence.ranks import LONE_PAIR
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
 
 # Krippendorff's own thresholds (Content Analysis, 2004).
 RELIABLE, TENTATIVE = 0.8, 0.667
-_FEWEST_VOTES_TO_NAME = 10
+_FEWEST_VOTES_TO_NAME = 20
 
 
 class Verdict(NamedTuple):
@@ -38,7 +39,7 @@ def _headline(analyses: Analyses) -> tuple[str, str]:
         return "unknown", "Agreement cannot be measured on these annotations."
     opening = f"Agreement is {alpha.wording}"
     if alpha.value < TENTATIVE:
-        return "weak", f"{opening}, which is too low to rely on one person's label."
+        return "weak", f"Agreement is too low to rely on one person's label (alpha {alpha.value:.2f})."
     if alpha.low is None or alpha.low < TENTATIVE - 0.1:
         return "tentative", f"{opening}, on too few items to be sure of it."
     if alpha.value < RELIABLE:
@@ -52,10 +53,14 @@ def _agreement(analyses: Analyses) -> str:
         return f"Alpha is undefined because {alpha.reason}."
     interval = "" if alpha.low is None else f" (95% interval {alpha.low:.2f} to {alpha.high:.2f})"
     answer = "exactly the same labels" if analyses.votes.answers.multi_label else "the same label"
+    near = "".join(
+        f" Counting near misses, {title[0].lower()}{title[1:]} is {float(estimate):.2f}."
+        for title, estimate in analyses.agreement.by_distance.items()
+    )
     return (
         f"Two annotators give a text {answer} {raw.value:.0%} of the time. Allowing for chance, "
         f"Krippendorff's alpha is {alpha.value:.2f}{interval}, where {RELIABLE:.2f} is the usual mark for reliable "
-        f"data and {TENTATIVE:.2f} for tentative conclusions."
+        f"data and {TENTATIVE:.2f} for tentative conclusions.{near}"
     )
 
 
@@ -84,6 +89,8 @@ def _annotators(analyses: Analyses) -> str:
         )
     if scores.empty:
         return "No one can be rated, because no two people labelled the same item and there are no seeds."
+    if analyses.consensus.ranks.ballots.is_lone_pair:
+        return LONE_PAIR
     return (
         f"No one shows signs of spamming. Scores run from {scores.min():.2f} to {scores.max():.2f}, "
         "where 0 is chance and 1 is perfect."

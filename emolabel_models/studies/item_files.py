@@ -42,7 +42,9 @@ def read_items(study: Study) -> tuple[pd.DataFrame, list[str]]:
     if len(table) > MAX_TEXTS:
         raise EmoLabelError(f"{study.texts} has {len(table):,} rows, and a study takes {MAX_TEXTS:,}. Split it.")
     blank = table[text_column].str.strip() == ""
-    notes = [f"Left out for having no text: {rows_of(table.index[blank], study.texts.name)}."] if blank.any() else []
+    notes = list(table.attrs.get("notes", ()))
+    if blank.any():
+        notes.append(f"Left out for having no text: {rows_of(table.index[blank], study.texts.name)}.")
     table = table[~blank]
     if table.empty:
         raise EmoLabelError(f"{study.texts} has no texts. Add some, one to a row.")

@@ -2,7 +2,7 @@
 
 from emolabel_models.tables.columns import find_column
 from emolabel_models.tables.files import read_text
-from emolabel_models.tables.reading import read_table
+from emolabel_models.tables.reading import read_sheets, read_table
 from emolabel_models.tables.texts import TEXT_COLUMNS, read_texts
 from emolabel_models.tables.writing import check_outputs, write_table
 
@@ -10,6 +10,7 @@ __all__ = [
     "TEXT_COLUMNS",
     "check_outputs",
     "find_column",
+    "read_sheets",
     "read_table",
     "read_text",
     "read_texts",

@@ -7,14 +7,15 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.tables.columns import column_key
 from emolabel_models.tables.header import SAMPLE_ROWS, Header, find_header
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def workbook_cells(content: bytes, expected: Collection[str], source: str) -> tuple[pd.DataFrame, Header] | None:
-    """The first visible sheet with most of the expected names, and its header. None for a blank workbook."""
-    sheets = []
+def workbook_cells(content: bytes, expected: Collection[str], source: str) -> dict[str, tuple[pd.DataFrame, Header]]:
+    """By name, the first visible sheet with most of the expected names, and any others that have its header."""
+    sheets = {}
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for sheet in workbook.sheets_metadata:
@@ -24,14 +25,17 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> tu
                     )
                     rows = [list(map(_as_typed, row)) for row in cells]
                     if header := find_header(rows[:SAMPLE_ROWS], expected):
-                        sheets.append((rows, header))
+                        sheets[sheet.name] = rows, header
     except CalamineError as error:
         raise EmoLabelError(f"{source} is not a readable workbook ({error}). Save it again as xlsx.") from error
-    if not sheets:
-        return None
-    rows, header = max(sheets, key=lambda sheet: sheet[1].matches)
+    names = {name: set(map(column_key, rows[header.place])) for name, (rows, header) in sheets.items()}
+    best = max(sheets, key=lambda name: sheets[name][1].matches, default="")
+    return {name: (_filled(rows), header) for name, (rows, header) in sheets.items() if names[name] == names[best]}
+
+
+def _filled(rows: list[list[str]]) -> pd.DataFrame:
     filled = {place: row for place, row in enumerate(rows) if any(map(str.strip, row))}
-    return pd.DataFrame(list(filled.values()), index=list(filled), dtype=str), header
+    return pd.DataFrame(list(filled.values()), index=list(filled), dtype=str)
 
 
 def _as_typed(cell: object) -> str:

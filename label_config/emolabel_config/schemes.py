@@ -1,8 +1,9 @@
 """Sets of labels, with their descriptions, polarity and distances."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +76,10 @@ class Scheme:
         return {label_key(name): name for name in self.names}
 
 
+SchemeLike: TypeAlias = Scheme | str | Sequence[str]
+"""A scheme, a built-in scheme's name, or a list of labels."""
+
+
 def get_scheme(name: str) -> Scheme:
     """A built-in scheme, by name."""
     if (labels := BUILT_IN_LABELS.get(label_key(name))) is None:
@@ -101,6 +106,12 @@ def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | N
     if scheme_name in _SCHEMES_WITH_GEOMETRY:
         labels = [replace(label, point=wheel.POINTS[key]) for label, key in zip(labels, keys, strict=True)]
     return Scheme(scheme_name, tuple(labels))
+
+
+def as_scheme(scheme: SchemeLike) -> Scheme:
+    if isinstance(scheme, Scheme):
+        return scheme
+    return get_scheme(scheme) if isinstance(scheme, str) else scheme_from_labels(map(str, scheme))
 
 
 def _label(name: str, description: str | None) -> Label:

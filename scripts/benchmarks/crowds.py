@@ -34,6 +34,9 @@ class Crowd:
     unevenness: float = 0
     """Zipf's exponent for the annotators' workloads."""
 
+    family: int = 1
+    """Labels come in families of this many, such as a petal's intensities, and most errors stay in the family."""
+
     def sample(self, seed: int) -> Sample:
         random = np.random.default_rng(seed)
         shares = np.exp(-self.skew * np.arange(self.labels))
@@ -68,7 +71,8 @@ class Crowd:
     def _confusions(self, random: np.random.Generator, accuracy: NDArray[np.float64]) -> NDArray[np.float64]:
         shape, right = (self.annotators, self.labels), np.eye(self.labels)
         errors = random.dirichlet(np.full(self.labels, 0.3), shape) + 1e-6 if self.bias else np.ones((*shape, 1))
-        errors = errors * (1 - right)
+        families = np.arange(self.labels) // self.family
+        errors = errors * (1 - right) * np.where(families[:, None] == families, 2 * self.labels, 1) ** (self.family > 1)
         hits = (accuracy[:, None] + self.bias * random.uniform(-0.45, 0.45, shape)).clip(0.02, 1)[:, :, None]
         confusions: NDArray[np.float64] = hits * right + (1 - hits) * errors / errors.sum(axis=2, keepdims=True)
         return confusions
@@ -88,5 +92,6 @@ CROWDS = {
     "thirty votes an item": Crowd(items=400, votes_per_item=30, labels=3, accuracy=(0.3, 0.6), bias=0.4),
     "long tail of annotators": Crowd(annotators=900, unevenness=1, bias=0.4),
     "40% spammers": Crowd(spammers=0.4, accuracy=(0.7, 0.9)),
+    "near misses": Crowd(items=600, annotators=5, labels=24, accuracy=(0.5, 0.55), family=3),
     "twenty labels": Crowd(labels=20, skew=0.15, votes_per_item=4, unclear=0.2),
 }

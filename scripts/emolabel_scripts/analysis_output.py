@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from emolabel_scripts.output import print_table, say
+from emolabel_scripts.output import say
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,12 +17,12 @@ def print_result(result: "Result", with_tables: bool = True) -> None:
     for title, table in result.tables().items() if with_tables else ():
         if len(table):
             _print_first_rows(table, title)
-    for sentence in (*result.findings(), str(result.tally)):
+    for sentence in result.sentences():
         say(sentence)
 
 
 def _print_first_rows(table: "pd.DataFrame", title: str) -> None:
-    from emolabel_models.annotations.results import records
+    from emolabel_models.display import records
 
     if len(table) > _ROWS_SHOWN:
         title = f"{title} (the first {_ROWS_SHOWN} of {len(table):,} rows; --json gives all)"

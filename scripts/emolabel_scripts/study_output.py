@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from emolabel_scripts.output import note, print_json, print_table, progress, say
+from emolabel_scripts.output import note, print_json, progress, say
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     from emolabel_backend.studies.creating import Outcome

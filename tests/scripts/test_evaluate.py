@@ -1,10 +1,12 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from emolabel_config.schemes import scheme_from_labels
+from emolabel_models.encoders.training_texts import TrainingTexts
 from emolabel_models.evaluation.comparison import evaluate
 
 LABELLED = Path(__file__).parents[1] / "fixtures" / "labelled.csv"
@@ -81,3 +83,15 @@ def test_a_large_scheme_gets_a_list_in_place_of_the_matrix(emolabel):
 def test_texts_that_the_default_cannot_read_are_counted(emolabel):
     Path("german.csv").write_text("text,label\nIch bin heute wirklich sehr traurig und ganz allein.,sadness\n")
     assert "1 of 1 texts do not look like English" in emolabel("evaluate", "german.csv", "--train", LABELLED).err
+
+
+def test_a_notebook_shows_the_tables_and_a_list_serves_as_the_scheme():
+    result = evaluate(ROWS, "naive-bayes", scheme=sorted(set(ROWS["label"])))
+    assert "<p>56 texts, 5-fold cross-validation" in result._repr_html_()
+    assert result._repr_html_().count("<table") == len(result.tables())
+
+
+def test_texts_that_the_encoder_was_trained_on_are_pointed_out(monkeypatch):
+    assert evaluate(ROWS).pretrained == {}
+    monkeypatch.setattr(TrainingTexts, "include", lambda _, texts: np.ones(len(texts), dtype=bool))
+    assert "The figures of default are too good: 100%" in repr(evaluate(ROWS))

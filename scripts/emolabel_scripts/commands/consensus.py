@@ -44,7 +44,7 @@ def consensus(
 ) -> None:
     """Make the finished data set: one label for each item, with its confidence."""
     from emolabel_models import find_consensus, project_labels
-    from emolabel_models.annotations.results import records
+    from emolabel_models.display import records
     from emolabel_models.phrases import counted
     from emolabel_models.tables import check_outputs, write_table
 

@@ -5,7 +5,7 @@ import typer
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import JsonOption
-from emolabel_scripts.output import note, print_json, print_table, progress, say
+from emolabel_scripts.output import note, print_json, progress, say
 from emolabel_scripts.ranker_options import (
     MODEL_HELP,
     OTHER_LANGUAGES,
@@ -14,6 +14,7 @@ from emolabel_scripts.ranker_options import (
     LabelledArgument,
     TopOption,
 )
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +66,7 @@ def evaluate(
     if as_json:
         print_json(vars(result) | {name: table.to_dict("records") for name, table in result.tables().items()})
         return
-    for model in result.summary["model"]:
+    for model in dict.fromkeys(models or ["default"]):
         _print_model(result, model)
     _print_comparison(result)
     say(f"The tables and plots are in {output}." if output else "Add -o FOLDER for plots and CSV files.")
@@ -102,10 +103,10 @@ def _print_comparison(result: "Evaluation") -> None:
     print_table(
         [name.replace("_f1", "-F1").replace("_", " ") for name in summary.columns],
         summary.itertuples(index=False),
-        f"Summary: {result.texts:,} texts, {result.method}, shortlists of {result.shortlist_length}",
+        "Summary",
     )
-    for reason, count in result.set_aside.items():
-        say(f"Set aside: {count:,} ({reason}).")
+    for sentence in result.sentences():
+        say(sentence)
 
 
 def _with_intervals(table: "pd.DataFrame") -> list[str]:

@@ -4,7 +4,8 @@ import typer
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import DEFAULT_BACKEND, BackendOption, JsonOption
-from emolabel_scripts.output import print_json, print_table, say
+from emolabel_scripts.output import print_json, say
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     from emolabel_backend.api.messages import ModelStatus

@@ -3,7 +3,6 @@ from typing import Annotated
 
 import typer
 
-from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.analysis_options import GoldOption, Reading, SeedsOption
 from emolabel_scripts.output import progress, say
 
@@ -21,8 +20,6 @@ def report(
     """Write every analysis as one self-contained page, with the verdict first."""
     from emolabel_models import write_report
 
-    if output.suffix.lower() not in (".html", ".htm") or output.is_dir():
-        raise EmoLabelError(f"The report is a web page, and {output} is no name for one. End it in .html.")
     with progress("Writing the report"):
         votes = reading.votes(seeds=seeds, gold=gold)
         write_report(votes, output, pseudonyms=pseudonyms, title=title)

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from emolabel_scripts.options import JsonOption
-from emolabel_scripts.output import note, print_json, print_table, say
+from emolabel_scripts.output import note, print_json, say
 from emolabel_scripts.study_output import StudyArgument, duration, voice
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     from emolabel_backend.api.messages import ModelStatus

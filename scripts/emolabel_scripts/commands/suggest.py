@@ -5,7 +5,7 @@ import typer
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import JsonOption
-from emolabel_scripts.output import note, print_json, print_table, progress, say
+from emolabel_scripts.output import note, print_json, progress, say
 from emolabel_scripts.ranker_options import (
     OTHER_LANGUAGES,
     CoverageOption,
@@ -14,6 +14,7 @@ from emolabel_scripts.ranker_options import (
     TopOption,
     TrainOption,
 )
+from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,6 +61,8 @@ def suggest(
             advance=advance,
             **fitting.keywords(),
         )
+    for remark in table.attrs.get("notes", ()):
+        note(remark)
     if unreadable := table.attrs["unreadable"]:
         note(
             f"No suggestions for {unreadable:,} of {len(table):,} texts that do not look like English. "

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -35,8 +36,10 @@ def test_long_and_wide_tables_in_every_format(tmp_path, table, suffix):
 
 
 def test_a_wide_table_says_which_columns_were_annotators_and_can_be_told():
-    table = WIDE.assign(Cy=["anger", "anger"], gold=["joy", "joy"])
-    assert read_annotations(table).attrs["tally"].notes == ("Read as a column for each annotator: Ana, Bo.",)
+    table = WIDE.assign(Cy=["x", "x"], gold=["joy", "joy"])
+    assert read_annotations(table).attrs["tally"].notes == (
+        "Read as a column for each annotator: Ana, Bo. No one's answers are taken from set, Cy.",
+    )
     assert set(read_annotations(table, annotator="Ana, cy")["annotator"]) == {"Ana", "Cy"}
 
 
@@ -68,7 +71,20 @@ def test_a_later_empty_answer_does_not_undo_a_vote():
     assert read_annotations(long((1, "Ana", "joy"), (1, "Ana", " ")))["label"].tolist() == ["joy"]
 
 
-@pytest.mark.parametrize("cell", ["joy|fear", "Fear, joy", "joy; fear", "['joy', 'fear']", ["fear", "joy"]])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "joy|fear",
+        "Fear, joy",
+        "joy; fear",
+        "['joy', 'fear']",
+        ["fear", "joy"],
+        {"joy", "fear"},
+        np.array(["joy", "fear"]),
+        "('joy', 'fear')",
+        "['joy' 'fear']",
+    ],
+)
 def test_several_labels_in_a_cell(cell):
     assert labels_of("joy", "fear", cell)[2] == "fear|joy"
 

@@ -99,3 +99,13 @@ def test_a_perfect_annotator_is_not_taken_for_a_copier():
     first = truth.where(random.random(len(truth)) < 0.85, random.permutation(truth))[votes["item"]].to_numpy()
     labels = votes["label"].mask(votes["annotator"] == "person0", truth[votes["item"]].to_numpy())
     assert ranked(votes.assign(label=labels, shown=first)).index[0] == "person0"
+
+
+def test_two_people_with_no_seeds_cannot_be_told_apart():
+    votes, truth, _ = Crowd(items=200, annotators=2, votes_per_item=2, skew=1, accuracy=(0.8, 0.8)).sample(0)
+    random = np.random.default_rng(0).choice(truth.unique(), len(votes))
+    votes["label"] = votes["label"].mask(votes["annotator"] == "person1", random)
+    alone, seeded = ranked(votes), ranked(votes, seeds=truth[:40])
+    assert alone["rank"].tolist() == [1, 1]
+    assert not alone["flagged"].any()
+    assert seeded["flagged"].to_dict() == {"person0": False, "person1": True}

@@ -10,7 +10,7 @@ from emolabel_models.rankers.default import DefaultRanker, ranker
 
 def test_a_missing_extra_gives_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(EmoLabelError, match=r'pip install sentence-transformers'):
+    with pytest.raises(EmoLabelError, match=r"pip install sentence-transformers"):
         load_model("some/encoder")
 
 

@@ -93,3 +93,18 @@ def test_any_small_table_gives_a_page(rows, dropped):
     page = render_report(table.drop(columns=list(dropped), errors="ignore"))
     assert "Votes analysed" in page
     assert not re.search(r"\bnan\b|\binf\b|None(?! is)", page)
+
+
+def test_the_methods_give_what_only_some_data_have():
+    table = pd.DataFrame({"Ana": ["rage", "anger", "serenity", "joy"], "Bo": ["rage", "rage", "serenity", "grief"]})
+    page = html.unescape(render_report(table))
+    assert f"Alpha by wheel distance was {measure_agreement(table).krippendorff_alpha_wheel:.3f}" in page
+    assert "Cohen's kappa was 0.385" in page
+    assert "reduced by polarity to 2 labels" in render_report(emolabel_models.read_votes(table, collapse="polarity"))
+
+
+def test_a_report_is_never_written_over_the_votes(study, tmp_path):
+    study.to_csv(path := tmp_path / "votes.csv")
+    with pytest.raises(ValueError, match=r"End it in \.html"):
+        emolabel_models.write_report(path, path)
+    assert len(pd.read_csv(path)) == len(study)
