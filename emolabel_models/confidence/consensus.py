@@ -18,7 +18,7 @@ from emolabel_models.confidence.calibration import SEEDS_NEEDED
 from emolabel_models.confidence.deciding import decide
 from emolabel_models.confidence.following import fit_with_following
 from emolabel_models.confidence.ranks import Ranks, rank_annotators
-from emolabel_models.phrases import counted
+from emolabel_models.phrases import counted, listed
 
 WEAK_CONFIDENCE = 0.8
 SEED_CONFIDENCE, TRUSTED_SCORE, _TRUSTED_LOW = 0.95, 0.6, 0.4
@@ -47,13 +47,25 @@ class Consensus(Result):
             else "Confidence orders the items and is not a probability: "
             f"calibrating it takes {SEEDS_NEEDED} single-label seeds."
         )
+        decided = int((items["decided_by"] == "adjudication").sum())
         filtered = [f"Left out: {count:,} {what}." for what, count in self.left_out.items() if count]
         return [
             f"{counted(len(items), 'item')} labelled: {items['disputed'].sum():,} disputed, {items['tie'].sum():,} "
             f"with tied votes, and {items['earned_seed'].sum():,} that could join the seeds.",
+            *([f"The adjudicator's decision stands on {decided:,} of them."] if decided else []),
             meaning,
+            *self._spam_findings(),
             *filtered,
         ]
+
+    def _spam_findings(self) -> list[str]:
+        if not (flagged := self.ranks.flagged):
+            return []
+        votes, sound = self.ranks.votes, ~self.ranks.by_annotator["flagged"].to_numpy()
+        unbacked = named(np.flatnonzero(totals(votes.item, sound[votes.annotator]) == 0), votes.items)
+        alone = int((self.items["item"].isin(unbacked) & (self.items["decided_by"] == "votes")).sum())
+        rest = f" Only they labelled {counted(alone, 'item')}, which --min-score leaves out." if alone else ""
+        return [f"Likely spammers, whose votes count for little: {listed(flagged, 5)}.{rest}"]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"Items": self.items}

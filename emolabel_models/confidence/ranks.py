@@ -78,20 +78,26 @@ class Ranks(Result):
             }
         )
         reasons = spam_reasons(votes, table, trusted[2], seed_gates(self.ballots), self.following)
-        unrated = np.where(np.isnan(score), "unrated: shares no item with a seed or another annotator", "")
+        why = "everyone gives one answer" if self._all_alike else "shares no item with a seed or another annotator"
+        unrated = np.where(np.isnan(score), f"unrated: {why}", "")
         return table.assign(
             flagged=[bool(reason) for reason in reasons],
             reason=[reason or str(other) for reason, other in zip(reasons, unrated, strict=True)],
         )
 
+    @property
+    def flagged(self) -> list[str]:
+        """The likely spammers."""
+        return list(self.annotators["annotator"][self.annotators["flagged"]])
+
     def findings(self) -> list[str]:
         table = self.annotators
-        flagged, seeds = table["annotator"][table["flagged"]], int((self.votes.seed != MISSING).sum())
+        flagged, seeds = self.flagged, int((self.votes.seed != MISSING).sum())
         anchor = f"anchored by {counted(seeds, 'seed')}" if seeds else "with no seeds"
-        spammers = f"Likely spammers: {listed(flagged)}." if len(flagged) else "No one looks like a spammer."
+        spammers = f"Likely spammers: {listed(flagged)}." if flagged else "No one looks like a spammer."
         return [
             f"{counted(len(table), 'annotator')} ranked by the {self.rule} rule, {anchor}.",
-            LONE_PAIR if self.ballots.is_lone_pair and flagged.empty else spammers,
+            LONE_PAIR if self.ballots.is_lone_pair and not flagged else spammers,
         ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -104,11 +110,17 @@ class Ranks(Result):
     def _by_paper(self) -> tuple[Floats, Floats]:
         return sentimentator_confidences(self.votes)
 
+    @cached_property
+    def _all_alike(self) -> bool:
+        """Agreeing on the only answer ever given shows nothing, unless a seed bears it out."""
+        votes = self.votes
+        return bool(votes.answer.min() == votes.answer.max() and (votes.seed == MISSING).all())
+
     def _trust_scores(self) -> tuple[Floats, Floats, Floats]:
         trust = self.trust
         unseen = PRIOR_EVIDENCE / (trust.evidence + PRIOR_EVIDENCE)
         variance = score_variances(self.ballots, trust) + _PRIOR_VARIANCE * unseen**2
-        scale = np.where(trust.rated, 1, np.nan)
+        scale = np.where(trust.rated & (not self._all_alike), 1, np.nan)
         # A few lucky votes leave no scatter, and no certainty either: the rule of three bounds the low end.
         reach = _QUANTILE * np.sqrt(variance)
         low, high = trust.scores - np.maximum(reach, unseen * trust.scores), trust.scores + reach

@@ -26,6 +26,7 @@ from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 
 ALL_SETUPS = "all"
+_FEWEST_FOR_KAPPA = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,7 +153,8 @@ def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.Da
     gold = np.where(votes.gold != MISSING, votes.gold, votes.seed)[votes.item]
     rows = counts & (gold != MISSING)
     group = votes.annotator[rows] * len(names) + setup[rows]
-    kappa = two_rater_kappa(group, votes.answer[rows], gold[rows], pooled=True)["kappa"]
+    kappas = two_rater_kappa(group, votes.answer[rows], gold[rows], pooled=True)
+    kappa = kappas["kappa"].where(kappas["n"] >= _FEWEST_FOR_KAPPA)
     person, code = np.divmod(kappa.index.to_numpy(), len(names))
     return _by_annotator_and_setup(kappa.set_axis([named(person, votes.annotators), named(code, names)]))
 

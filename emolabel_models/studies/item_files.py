@@ -36,8 +36,11 @@ def item_key(text: str, context: str = "") -> str:
     return "t" + fingerprint(*(" ".join(unicodedata.normalize("NFC", part).split()) for part in (text, context)))
 
 
-def read_items(study: Study) -> tuple[pd.DataFrame, list[str]]:
-    """A row for each text, repeats included: `KEY`, `item`, `text`, `context`, `gold`, the user's columns."""
+def read_items(study: Study) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:
+    """A row for each text, repeats included: `KEY`, `item`, `text`, `context`, `gold`, the user's columns.
+
+    Also which columns were taken for what, and notes.
+    """
     table, text_column = read_texts(study.texts, study.text_column, "text_column in the study file")
     if len(table) > MAX_TEXTS:
         raise EmoLabelError(f"{study.texts} has {len(table):,} rows, and a study takes {MAX_TEXTS:,}. Split it.")
@@ -68,7 +71,7 @@ def read_items(study: Study) -> tuple[pd.DataFrame, list[str]]:
             items[name] = others[name]
         elif name not in (context_column, id_column, gold_column):
             items[own_name(name)] = others[name]
-    return items, notes
+    return items, {"text": text_column, "id": id_column, "gold": gold_column, "context": context_column}, notes
 
 
 def keyed(texts: "pd.Series[str]", contexts: "pd.Series[str] | None", path: Path) -> pd.DataFrame:

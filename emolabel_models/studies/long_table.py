@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from emolabel_config.schemes import Scheme
@@ -12,7 +13,7 @@ from emolabel_models.annotations.columns import own_name
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.item_files import BATCH, KEY
 from emolabel_models.studies.material import Material
-from emolabel_models.studies.plan import Batch
+from emolabel_models.studies.plan import Batch, Plan
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"
@@ -96,17 +97,15 @@ def with_setup(
     )
 
 
-def with_material(rows: pd.DataFrame, material: Material, sets: Mapping[str, int]) -> pd.DataFrame:
-    """Add each item's id, gold label, seed label, set and the user's own columns."""
-    keys = rows[KEY]
-    items = material.items.drop(columns=["text", "context"]).reindex(keys).set_axis(rows.index)
+def with_material(rows: pd.DataFrame, material: Material, plan: Plan) -> pd.DataFrame:
+    """Add each item's id, gold label, seed label, set and the user's own columns, in the order of their file."""
+    keys, known = rows[KEY], material.items.drop(columns=["text", "context"])
+    ids = keys.map(known["item"]).fillna(keys.map(plan.ids)).fillna(keys).astype(str)
+    place = pd.Index(known["item"]).get_indexer(pd.Index(ids))
+    own = known.drop(columns="item").reset_index(drop=True).reindex(place).set_axis(rows.index).fillna("")
     gold = keys.map(material.gold).mask(rows[BATCH].str.startswith(TRAINING), keys.map(material.practice))
-    rows = rows.assign(
-        item=items["item"].fillna(keys),
-        gold=gold.astype(str).fillna(""),
-        seed=keys.map(material.seeds).astype(str).fillna(""),
-    )
-    if sets:
-        rows["text_set"] = keys.map(sets).astype("Int64")
-    own = items.drop(columns="item").fillna("")
-    return pd.concat([rows.drop(columns=own.columns, errors="ignore"), own], axis="columns")
+    rows = rows.assign(item=ids, gold=gold.astype(str).fillna(""), seed=keys.map(material.seeds).astype(str).fillna(""))
+    if plan.sets:
+        rows["text_set"] = keys.map(plan.sets).astype("Int64")
+    joined = pd.concat([rows.drop(columns=own.columns, errors="ignore"), own], axis="columns")
+    return joined.iloc[np.argsort(place % (len(known) + 1), kind="stable")]

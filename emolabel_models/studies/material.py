@@ -28,12 +28,16 @@ class Material:
     seeds: dict[str, str]
     practice: dict[str, str]
     """The labels of the items from which training rounds are drawn."""
+    repeats: list[str]
+    """The ids of rows that repeat another row's text."""
+    columns: dict[str, str | None]
+    """Which of the file's columns gave the `text`, `id`, `gold` and `context`."""
     notes: list[str]
 
 
 def read_material(study: Study) -> Material:
     """Read every file that the study file names, except the rankers' own."""
-    rows, notes = read_items(study)
+    rows, columns, notes = read_items(study)
     if (repeats := rows[KEY].duplicated()).any():
         notes.append(f"Left out for repeating an earlier text: {rows_of(rows.index[repeats], study.texts.name)}.")
     gold = _labels_by_key(rows, "gold", study.texts, notes)
@@ -53,7 +57,8 @@ def read_material(study: Study) -> Material:
     items = pd.concat(parts).drop_duplicates(KEY).set_index(KEY).drop(columns="label", errors="ignore")
     # An id from another file is kept only where no text has it.
     items["item"] = items["item"].where(~items["item"].duplicated(), items.index.to_series())
-    return Material(items.fillna(""), texts, gold, seeds, practice, notes)
+    repeated_ids = rows["item"][~rows["item"].isin(items["item"])].unique().tolist()
+    return Material(items.fillna(""), texts, gold, seeds, practice, repeated_ids, columns, notes)
 
 
 def _labels_by_key(rows: pd.DataFrame, column: str, path: Path, notes: list[str]) -> dict[str, str]:

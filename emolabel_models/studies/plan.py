@@ -70,6 +70,9 @@ class Plan(BaseModel):
     votes: dict[str, str] = {}
     """For each item under adjudication, the votes as the adjudicator sees them."""
 
+    ids: dict[str, str] = {}
+    """The user's own id for each item, by which it is still known once its row has been changed."""
+
     def stage(self, stage: Stage) -> Iterator[Batch]:
         return (batch for batch in self.batches if batch.stage == stage)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.phrases import counted
 from emolabel_models.studies.latin_square import deal_latin_square
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.overlap import deal_overlap
@@ -34,6 +35,7 @@ def plan_study(
     plan.labels_per_text = _labels_per_text(plan, study)
     _let_leave(plan, study, work, leaving)
     notes = _withdraw_removed(plan, study, material, work)
+    plan.ids |= {str(key): own for key, own in material.items["item"].items() if own != key}
     notes += deal_training(plan, study, material)
     if practised := plan.items("training") & material.texts.keys():
         left = {key: text for key, text in material.texts.items() if key not in practised}
@@ -94,7 +96,7 @@ def _let_leave(plan: Plan, study: Study, work: Work, leaving: Collection[str]) -
     plan.departed.update(leaving)
     if missing := [person for person in plan.annotators if person not in {*study.annotators, *plan.departed}]:
         raise EmoLabelError(
-            f"annotators: {missing[0]} has work in this study and is no longer listed. "
+            f"annotators: {missing[0]} has tasks in this study and is no longer listed. "
             f"Put them back, or hand their work on with emolabel redeal --from {missing[0]}."
         )
     if plan.departed.issuperset(study.annotators):
@@ -111,9 +113,10 @@ def _withdraw_removed(plan: Plan, study: Study, material: Material, work: Work) 
     removed = plan.items("work") - material.texts.keys() - material.seeds.keys()
     removed |= plan.items("training") - material.practice.keys()
     if spoilt := sorted(removed & set().union(*work.labelled.values())):
+        own_id = f" (id {plan.ids[spoilt[0]]})" if spoilt[0] in plan.ids else ""
         raise EmoLabelError(
-            f"texts: {len(spoilt)} that people have labelled are now changed or missing in the files, "
-            f"such as {work.texts[spoilt[0]][:60]!r}. Put them back as they were; new rows can be added."
+            f"texts: the files have changed or lost {counted(len(spoilt), 'text')} that people have labelled, such "
+            f"as {work.texts[spoilt[0]][:200]!r}{own_id}. Put each back as it was; new rows can be added."
         )
     for batch in plan.batches:
         batch.withdraw(removed)

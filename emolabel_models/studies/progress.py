@@ -8,6 +8,7 @@ import pandas as pd
 from emolabel_models import Estimate, fleiss_kappa, krippendorff_alpha, rank_annotators, read_annotations, read_votes
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.setups import ADJUDICATION
+from emolabel_models.studies.gaps import short_of_labels
 from emolabel_models.studies.item_files import BATCH
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.plan import Batch, Plan, Work
@@ -22,6 +23,7 @@ class PersonProgress:
     skipped: int
     left: int
     median_seconds: float | None
+    seeds: int
     seed_accuracy: float | None
     score: float | None
     flags: list[str]
@@ -57,7 +59,10 @@ class Progress:
     annotators: list[PersonProgress]
     training: list[TrainingRound]
     adjudication_done: int
+    adjudication_skipped: int
     adjudication_left: int
+    short: int
+    """Texts that will end with fewer labels than planned."""
 
 
 def measure_progress(pulled: Pulled, plan: Plan, work: Work) -> Progress:
@@ -67,9 +72,12 @@ def measure_progress(pulled: Pulled, plan: Plan, work: Work) -> Progress:
     checked = read_votes(votes, scheme=pulled.scheme) if len(votes) else None
     ranks = rank_annotators(checked).annotators.set_index("annotator").to_dict("index") if checked else {}
     pace = or_none(pd.to_numeric(votes["lead_time"]).median())
-    people = [_person(person, pulled, plan, work, ranks.get(person, {}), pace) for person in plan.annotators]
+    # Someone who left before doing anything, as a mistyped address does, has nothing to show.
+    present = dict.fromkeys(batch.annotator for batch in plan.stage("work") if _had_a_part(batch, plan, work))
+    people = [_person(person, pulled, plan, work, ranks.get(person, {}), pace) for person in present]
+    flagged = [str(person) for person, rank in ranks.items() if rank["flagged"]]
     hours = [person.hours_left for person in people]
-    decided, _, undecided = _counts(list(plan.stage("adjudication")), work)
+    decided, passed_over, undecided = _counts(list(plan.stage("adjudication")), work)
     return Progress(
         done=sum(person.done for person in people),
         left=sum(person.left for person in people),
@@ -79,8 +87,14 @@ def measure_progress(pulled: Pulled, plan: Plan, work: Work) -> Progress:
         annotators=people,
         training=[_round(number, pulled, plan, work) for number in sorted({b.number for b in plan.stage("training")})],
         adjudication_done=decided,
+        adjudication_skipped=passed_over,
         adjudication_left=undecided,
+        short=len(short_of_labels(pulled.votes(by_key=True), plan, work, flagged)),
     )
+
+
+def _had_a_part(batch: Batch, plan: Plan, work: Work) -> bool:
+    return batch.annotator not in plan.departed or batch.name in work.labelled or batch.name in work.skipped
 
 
 def _person(
@@ -102,6 +116,7 @@ def _person(
         skipped=skipped,
         left=left,
         median_seconds=seconds,
+        seeds=rank.get("seeds", 0),
         seed_accuracy=or_none(rank.get("seed_accuracy")),
         score=or_none(rank.get("score")),
         flags=flags,

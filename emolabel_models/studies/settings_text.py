@@ -1,5 +1,6 @@
 """From YAML as people type it to a checked model, or to one sentence that names the key at fault."""
 
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from emolabel_models.tables import read_text
 Model = TypeVar("Model", bound=BaseModel)
 
 _EMPTY = ("", "~", "null")
+_TYPESET_QUOTES = re.compile(r"[“„‘«]([^“”]*)[”“’»]")
 _FIXES = {
     "int_parsing": "write a whole number.",
     "int_type": "write a whole number.",
@@ -38,15 +40,16 @@ def read_settings(path: Path, model: type[Model]) -> Model:
 
 
 def _parse(path: Path, keys: list[str]) -> tuple[dict[str, object], dict[str, int]]:
+    text = _mended(read_text(path), keys)
     # The base loader keeps every value as text, so that a label such as `no` stays a label.
     try:
-        loader = yaml.BaseLoader(read_text(path).expandtabs(2).replace("\xa0", " "))
+        loader = yaml.BaseLoader(text)
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise EmoLabelError(f"{path} is no study file, which has lines of `key: value`. See emolabel init.")
-        entries = [(name, loader.construct_object(value, deep=True)) for name, value in root.value]
+        entries = [(name, _unquoted(loader.construct_object(value, deep=True))) for name, value in root.value]
     except (yaml.YAMLError, RecursionError) as error:
-        raise EmoLabelError(_syntax_fault(path, error)) from None
+        raise EmoLabelError(_syntax_fault(path, text, error)) from None
     settings: dict[str, object] = {}
     lines: dict[str, int] = {}
     for name, value in entries:
@@ -61,13 +64,38 @@ def _parse(path: Path, keys: list[str]) -> tuple[dict[str, object], dict[str, in
     return settings, lines
 
 
-def _syntax_fault(path: Path, error: Exception) -> str:
-    mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-    place = f"{path}, line {mark.line + 1}" if mark else str(path)
-    return (
-        f"{place}: this is not valid YAML ({getattr(error, 'problem', None) or 'it cannot be read'}). "
-        "Check the indentation and the brackets, and put a value with : or \\ in single quotes."
-    )
+def _mended(text: str, keys: list[str]) -> str:
+    text = text.expandtabs(2).replace("\xa0", " ")
+    # Deleting the # before a line of the template leaves one space.
+    text = re.sub(rf"^ (?=(?:{'|'.join(keys)}):)", "", text, flags=re.MULTILINE)
+    # In double quotes, the backslashes of a Windows path would start escapes.
+    return re.sub(r'"[^"\n]*\\[^"\n]*\.\w{2,5}"', lambda path: path[0].replace("\\", "/"), text)
+
+
+def _unquoted(value: object) -> object:
+    """Word processors turn quotes into typeset ones, which YAML takes for part of the value."""
+    match value:
+        case str() if quoted := _TYPESET_QUOTES.fullmatch(value):
+            return quoted[1]
+        case list():
+            return list(map(_unquoted, value))
+        case dict():
+            return {_unquoted(key): _unquoted(each) for key, each in value.items()}
+    return value
+
+
+def _syntax_fault(path: Path, text: str, error: Exception) -> str:
+    start, stop = getattr(error, "context_mark", None), getattr(error, "problem_mark", None)
+    # An open bracket or quote is noticed only later. Any other fault is where the parser stopped.
+    mark = start if start and "block" not in getattr(error, "context", "") else stop
+    lines = text.splitlines()
+    if mark is None or mark.line >= len(lines):
+        return f"{path}: this is not valid YAML. Check the indentation, the brackets and the quotes."
+    line = lines[mark.line]
+    fix = "Check its brackets and quotes, and put a value that holds a colon in single quotes."
+    if line.startswith(" ") and line.count(": ") < 2:
+        fix = "An indented line belongs under a key with no value of its own. Empty that key, or remove the indent."
+    return f"{path}, line {mark.line + 1}: this is not valid YAML ({line.strip()[:60]}). {fix}"
 
 
 def _nearest(key: str, keys: list[str]) -> str:

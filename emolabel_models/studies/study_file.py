@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -43,6 +44,15 @@ def checked_address(value: str) -> str:
 
 def _listed(value: object) -> object:
     return [part.strip() for part in re.split("[,;]", value) if part.strip()] if isinstance(value, str) else value
+
+
+def _addresses(value: object) -> object:
+    """Lines with no dashes, or no space after them, reach us as one string."""
+    entries = [value] if isinstance(value, str) else value
+    if not (isinstance(entries, list) and all(isinstance(entry, str) for entry in entries)):
+        return value
+    parts = re.sub(r"(@\S+)\s", r"\1,", ",".join(entries)).replace(";", ",").split(",")
+    return [address for part in parts if (address := part.strip(" -"))]
 
 
 def _distinct(values: tuple[str, ...]) -> tuple[str, ...]:
@@ -108,6 +118,9 @@ def _scheme(value: object) -> Scheme:
             return get_scheme(str(_hyphenated(name)))
         case list(names) if all(isinstance(name, str) for name in names):
             return scheme_from_labels(names)
+        case list(lines) if all(isinstance(line, str | dict) for line in lines):  # Descriptions, with dashes.
+            pairs = (line.items() if isinstance(line, dict) else [(line, "")] for line in lines)
+            return _scheme(dict(chain.from_iterable(pairs)))
         case dict(described) if all(isinstance(text, str) for text in described.values()):
             return scheme_from_labels(described, described)
     raise ValueError("give a scheme's name, a list of labels, or indented lines of `label: description`.")
@@ -115,7 +128,9 @@ def _scheme(value: object) -> Scheme:
 
 def _web_address(value: str) -> str:
     if not re.fullmatch(r"https?://[^\s/]+\S*", value):
-        raise ValueError("give the address that emolabel serve prints, such as http://localhost:9090.")
+        raise ValueError(
+            "give the address that emolabel serve prints, with its http://, such as http://localhost:9090."
+        )
     return value.rstrip("/")
 
 
@@ -131,7 +146,7 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     texts: File
     annotators: Annotated[
         tuple[Address, ...],
-        BeforeValidator(_listed),
+        BeforeValidator(_addresses),
         Field(min_length=1, max_length=MAX_ANNOTATORS),
         AfterValidator(_distinct),
     ]
@@ -152,6 +167,7 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     id_column: str | None = None
     gold_column: str | None = None
     context_column: str | None = None
+    instructions: str = ""
     adjudicator: Address | None = None
     backend: Annotated[str, AfterValidator(_web_address)] | None = None
     folder: Path = Field(default=Path(), exclude=True)

@@ -16,6 +16,9 @@ texts: $texts
 # or indented lines of `label: description`.
 scheme: ekman
 
+# Your own words, shown after the standard instructions. Several lines go indented under `instructions: |`.
+# instructions: Label the customer's emotion, not the agent's.
+
 # The addresses with which they log in to Label Studio. People can be added later.
 annotators:
   - a@example.com

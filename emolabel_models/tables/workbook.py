@@ -29,7 +29,9 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> di
     except CalamineError as error:
         raise EmoLabelError(f"{source} is not a readable workbook ({error}). Save it again as xlsx.") from error
     names = {name: set(map(column_key, rows[header.place])) for name, (rows, header) in sheets.items()}
-    best = max(sheets, key=lambda name: sheets[name][1].matches, default="")
+    # With no name to go by, the longest sheet is likelier to be the data than a first one of notes.
+    merit = {name: (header.matches, 0 if header.matches else len(rows)) for name, (rows, header) in sheets.items()}
+    best = max(merit, key=merit.__getitem__, default="")
     return {name: (_filled(rows), header) for name, (rows, header) in sheets.items() if names[name] == names[best]}
 
 

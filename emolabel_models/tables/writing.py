@@ -12,6 +12,9 @@ from emolabel_models.tables.formulas import guard
 from emolabel_models.tables.records import RECORD_SUFFIXES
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
+_PLAIN_NUMBER = r"0|-?[1-9][0-9]*|-?(?:0(?!\.0000)|[1-9][0-9]*)\.[0-9]*[1-9]"
+_EXACT_DIGITS = 15
+_WIDEST_COLUMN_PIXELS = 480
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL_CHARACTERS = 32_767
 
@@ -75,4 +78,14 @@ def _write_workbook(table: pd.DataFrame, draft: Path, name: str) -> None:
             str,
             lambda sheet, row, column, text, *style: sheet.write_string(row, column, text, *style) if text else None,
         )
-        in_utc.to_excel(workbook, sheet_name="Sheet1", index=False, freeze_panes=(1, 0))
+        in_utc.apply(_as_numbers).to_excel(workbook, sheet_name="Sheet1", index=False, freeze_panes=(1, 0))
+        sheet.autofit(_WIDEST_COLUMN_PIXELS)
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    """Users' ids and amounts are carried as text. They become numbers again where that changes no digit."""
+    if not isinstance(column.dtype, pd.StringDtype) or column.name == "text":
+        return column
+    cells = column.fillna("")
+    plain = cells.str.fullmatch(_PLAIN_NUMBER) & (cells.str.len() <= _EXACT_DIGITS)
+    return pd.to_numeric(cells) if (plain | (cells == "")).all() else column

@@ -1,10 +1,13 @@
 """Labelling configs and guidelines, made from the templates."""
 
+from xml.etree.ElementTree import indent, tostring
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from emolabel_config import controls, wheel
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.hotkeys import KEYS, OTHER_KEY, assign_hotkeys
+from emolabel_config.parsing import parse_config, read_xml
 from emolabel_config.schemes import WHEEL_SCHEME, Scheme
 from emolabel_config.task_text import VARIABLE
 from emolabel_config.wheel_layout import segment
@@ -36,13 +39,12 @@ def build_config(
     task's `item`.
     """
     _check_labels(scheme)
-    slots = (scheme.shortlist_size if slots is None else slots) if shortlist else 0
-    if shortlist and not 0 < slots <= len(scheme.labels):
-        raise EmoLabelError(f"A shortlist holds from 1 to {len(scheme.labels)} of these labels, not {slots}.")
     shared = {
         "labels": scheme.labels,
         "hotkeys": assign_hotkeys(scheme.names),
-        "ranks": [controls.rank_control(place) for place in range(1, slots + 1)],
+        "ranks": _rank_controls(scheme, slots) if shortlist else [],
+        "text_tag": controls.TEXT,
+        "stored_values": scheme.names,
         "context": context,
         "panel_url": panel_url,
         "votes": votes,
@@ -57,11 +59,47 @@ def build_config(
     )
 
 
-def guidelines(scheme: Scheme) -> str:
-    """The annotators' instructions, as HTML."""
+def with_shortlist(xml: str, question: str | None = None, slots: int | None = None) -> str:
+    """A project's own config, with its emotion control shown as a shortlist.
+
+    Every name, alias and other control stays, so the project's annotations go on fitting it.
+    """
+    asked, root = parse_config(xml, question), read_xml(xml)
+    ranks = _rank_controls(asked.scheme, slots)
+    names = {tag.get("name") for tag in root.iter()}
+    if asked.slots or not names.isdisjoint([*ranks, controls.OTHER]):
+        raise EmoLabelError(f"The config has a shortlist already, or a control named {controls.OTHER} or {ranks[0]}.")
+    parent, control = next((tag, child) for tag in root.iter() for child in tag if child.get("name") == asked.control)
+    if [child.attrib["value"].strip() for child in control.findall("*[@value]")] != list(asked.scheme.names):
+        raise EmoLabelError(f"A shortlist needs a flat list of different <Choice> tags in {asked.control}.")
+    about = {"labels": asked.scheme.labels, "stored_values": asked.stored_values, "text_tag": asked.text_tag}
+    inset = read_xml(_TEMPLATES.get_template("inset.xml").render(about, ranks=ranks, panel_url=None))
+    # Without an answer, "Other" could be submitted alone. A drop-down or a row cannot be put in order.
+    kept = {name: value for name, value in control.items() if name.lower() not in ("layout", "showinline", "required")}
+    control.attrib = kept | {"required": "true"}
+    parent[list(parent).index(control)] = inset
+    next(tag for tag in inset.iter() if tag.get("className") == controls.ANSWER_VIEW).append(control)
+    indent(root)
+    return tostring(root, encoding="unicode")
+
+
+def guidelines(scheme: Scheme, *, shortlist: bool = True, votes: bool = False, own_words: str = "") -> str:
+    """The instructions for a screen that `build_config` made, as HTML. They end with the manager's `own_words`."""
     return _TEMPLATES.get_template("guidelines.html").render(
-        labels=scheme.labels, hotkeys=assign_hotkeys(scheme.names), is_wheel=scheme.name == WHEEL_SCHEME
+        labels=scheme.labels,
+        hotkeys=assign_hotkeys(scheme.names),
+        is_wheel=scheme.name == WHEEL_SCHEME,
+        shortlist=shortlist,
+        votes=votes,
+        own_words=own_words,
     )
+
+
+def _rank_controls(scheme: Scheme, slots: int | None) -> list[str]:
+    slots = scheme.shortlist_size if slots is None else slots
+    if not 0 < slots <= len(scheme.labels):
+        raise EmoLabelError(f"A shortlist holds from 1 to {len(scheme.labels)} of these labels, not {slots}.")
+    return [controls.rank_control(place) for place in range(1, slots + 1)]
 
 
 def _check_labels(scheme: Scheme) -> None:

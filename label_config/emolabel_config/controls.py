@@ -5,6 +5,8 @@ import re
 ANSWER = "emotion"
 TEXT = "text"
 OTHER = "more"
+ANSWER_VIEW = "emo-pick"
+"""The class of the view around the control whose labels the shortlist orders."""
 
 
 def rank_control(place: int) -> str:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, fromstring
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import DefusedXMLParser
 
 from emolabel_config import controls
 from emolabel_config.errors import EmoLabelError
@@ -40,6 +40,11 @@ class Question:
     def shortlist_size(self) -> int:
         return self.slots or self.scheme.shortlist_size
 
+    @property
+    def named_emotions(self) -> set[str]:
+        """The emotions that its labels name, neutral aside."""
+        return set(filter(None, map(known_emotion, self.scheme.names))) - {"neutral"}
+
     def text_of(self, task_data: object) -> str | None:
         return self.source.read(task_data)
 
@@ -53,16 +58,23 @@ class Question:
         return self.scheme.find(stored_value)
 
 
+def read_xml(xml: str) -> Element:
+    parser = DefusedXMLParser(target=TreeBuilder(insert_comments=True), forbid_dtd=True)
+    try:
+        return fromstring(xml.strip(), parser)
+    except (ParseError, DefusedXmlException, UnicodeError) as error:
+        raise EmoLabelError(f"The labelling config is not valid XML ({error}).") from error
+
+
 @lru_cache(maxsize=256)
 def parse_config(xml: str, question: str | None = None) -> Question:
     """The control named `question`, or else the one that most plainly asks about emotion."""
-    try:
-        root: Element = fromstring(xml.strip(), forbid_dtd=True)
-    except (ParseError, DefusedXmlException, UnicodeError) as error:
-        raise EmoLabelError(f"The labelling config is not valid XML ({error}).") from error
+    root = read_xml(xml)
     tags = {name: tag for tag in root.iter() if (name := tag.get("name"))}
     slots = next(place for place in count() if controls.rank_control(place + 1) not in tags)
-    slots = slots if controls.ANSWER in tags else 0
+    in_view = root.find(f".//*[@className='{controls.ANSWER_VIEW}']/*[@name]")
+    listed = controls.ANSWER if in_view is None else in_view.attrib["name"]
+    slots = slots if listed in tags else 0
     choices = [
         tag
         for name, tag in tags.items()
@@ -74,14 +86,14 @@ def parse_config(xml: str, question: str | None = None) -> Question:
         names = ", ".join(tag.attrib["name"] for tag in choices)
         if not (choices := [tag for tag in choices if tag.get("name") == question]):
             raise EmoLabelError(f"The labelling config has no <Choices> named {question!r} (found: {names}).")
-    return _most_emotional(_usable_questions(choices, tags, slots))
+    return _most_emotional(_usable_questions(choices, tags, {listed: slots}))
 
 
-def _usable_questions(choices: list[Element], tags: dict[str, Element], slots: int) -> list[Question]:
+def _usable_questions(choices: list[Element], tags: dict[str, Element], slots: dict[str, int]) -> list[Question]:
     questions, faults = [], []
     for tag in choices:
         try:
-            questions.append(_question(tag, tags, slots))
+            questions.append(_question(tag, tags, slots.get(tag.attrib["name"], 0)))
         except EmoLabelError as fault:
             faults.append(f'<Choices name="{tag.get("name")}"> cannot be used. {fault}')
     if not questions:
@@ -98,7 +110,7 @@ def _question(control: Element, tags: dict[str, Element], slots: int) -> Questio
         raise EmoLabelError("Its toName must name a <Text>, <HyperText> or <Paragraphs> tag.")
     options: dict[str, Element] = {}
     for tag in control.iter():
-        if tag.tag.lower() == "choice" and (key := label_key(tag.get("value", ""))):
+        if str(tag.tag).lower() == "choice" and (key := label_key(tag.get("value", ""))):
             options.setdefault(key, tag)
     if len(options) < 2:
         raise EmoLabelError("It needs at least two <Choice> tags written in the config.")
@@ -110,7 +122,7 @@ def _question(control: Element, tags: dict[str, Element], slots: int) -> Questio
         source=_text_source(target),
         scheme=scheme_from_labels(hints, hints),
         stored_values=tuple(tag.get("alias") or tag.attrib["value"] for tag in options.values()),
-        slots=slots if name == controls.ANSWER else 0,
+        slots=slots,
     )
 
 
@@ -135,8 +147,7 @@ def _attribute(tag: Element, name: str) -> str:
 
 def _most_emotional(questions: list[Question]) -> Question:
     def evidence(question: Question) -> tuple[bool, int, bool]:
-        named = {known_emotion(label) for label in question.scheme.names} - {None, "neutral"}
-        return question.slots > 0, len(named), bool(_TELLING_NAME.search(question.control))
+        return question.slots > 0, len(question.named_emotions), bool(_TELLING_NAME.search(question.control))
 
     best = max(questions, key=evidence)
     if len(questions) > 1 and not any(evidence(best)):

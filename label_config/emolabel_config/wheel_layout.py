@@ -27,7 +27,7 @@ class Segment(NamedTuple):
 def segment(label: str) -> Segment:
     petals = wheel.petals_of(label)
     if not petals:
-        return Segment(f"circle({_RADII[0] - _GAP}%)", "hsl(0,0%,89%)", 50, 50)
+        return Segment(f"circle({_RADII[0] - _GAP}%)", "hsl(215,18%,74%)", 50, 50)
     angle = list(wheel.PETALS).index(petals[0]) * wheel.PETAL_DEGREES
     if label in wheel.BLENDS:
         angle += wheel.PETAL_DEGREES / 2

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,6 +23,25 @@ BackendOption = Annotated[
     typer.Option("--backend", metavar="URL", envvar="EMOLABEL_BACKEND_URL", help="Where `serve` listens."),
 ]
 DEFAULT_BACKEND = "http://localhost:9090"
+
+
+def project_number(given: str) -> int:
+    """A project's number, or its address as the browser shows it.
+
+    >>> project_number("12"), project_number("http://localhost:8080/projects/12/data?tab=3")
+    (12, 12)
+    """
+    if found := re.fullmatch(r"(?:.*/projects/)?(\d{1,18})(?:[/?#].*)?", given.strip()):
+        return int(found[1])
+    raise typer.BadParameter(f"{given!r} is no project. Give the number that follows /projects/ in its address.")
+
+
+ProjectArgument = Annotated[
+    int, typer.Argument(metavar="PROJECT", parser=project_number, help="Its address, or the number after /projects/.")
+]
+QuestionOption = Annotated[
+    str | None, typer.Option("--question", metavar="NAME", help="The Choices control to use, if there are several.")
+]
 
 
 def chosen_scheme(scheme: str | None, labels: str | None) -> "Scheme | None":

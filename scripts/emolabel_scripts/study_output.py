@@ -74,8 +74,9 @@ def _print_plan(outcome: "Outcome") -> None:
     print_table(
         ["annotator", "tasks", f"time at {_GUESSED_SECONDS_A_TASK} s a task"],
         [(person, tasks, duration(tasks * _GUESSED_SECONDS_A_TASK / 3600)) for person, tasks in loads.items()],
-        "Workload",
+        "Workload, from the start",
     )
+    say("Columns: " + "; ".join(f"{role}: {column or 'none'}" for role, column in outcome.columns.items()) + ".")
 
 
 def _print_links(outcome: "Outcome") -> None:
@@ -101,6 +102,8 @@ def _print_changes(outcome: "Outcome") -> None:
         ["annotator", "step", "added", "withdrawn", "tasks now", "link"],
         [(each.annotator, each.step, each.added, each.withdrawn, each.tasks, each.url) for each in changed],
     )
+    added, withdrawn = sum(each.added for each in changed), sum(each.withdrawn for each in changed)
+    say(f"Tasks added: {added:,}. Withdrawn: {withdrawn:,}. New tasks wait at each person's link.")
 
 
 def duration(hours: float | None) -> str | None:

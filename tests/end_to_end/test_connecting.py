@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from benchmarks.waiting import wait_for
 from emolabel_backend.demo.servers import free_port, running_backend
-from emolabel_backend.label_studio.backends import attached_backends, backend_webhook
+from emolabel_backend.label_studio.backends import attached_backends, backend_webhook, stored_params
 
 TEAM_CONFIG = """<View><Text name="body" value="$review"/>
   <Choices name="topic" toName="body"><Choice value="billing"/><Choice value="delivery"/></Choices>
@@ -71,3 +72,42 @@ def test_doctor_tells_a_wrong_address_from_a_wrong_token(emolabel, label_studio,
     assert list(faults(emolabel("doctor", "--backend", backend_url, "--json"))) == ["Token"]
     monkeypatch.setenv("LABEL_STUDIO_URL", backend_url)
     assert list(faults(emolabel("doctor", "--backend", backend_url, "--json"))) == ["Label Studio"]
+
+
+def test_connect_keeps_earlier_choices_and_follows_the_backend_to_a_new_address(
+    emolabel, gateway, project, backend_url
+):
+    link = gateway.labelling_url(project.id)
+    assert "names an emotion" in emolabel("connect", link, "--backend", backend_url, "--question", "topic").err
+    moved = backend_url.replace("127.0.0.1", "localhost")
+    assert "predicts `topic`" in emolabel("connect", link, "--backend", moved, "--model", "pre-we").out
+    assert stored_params(attached_backends(gateway, project.id)) == {"question": "topic", "model": "pre-we"}
+    webhooks = gateway.request("GET", "/api/webhooks/", params={"project": project.id})
+    assert [webhook["url"] for webhook in webhooks] == [f"{moved}/webhook"]
+
+
+def test_connect_hands_over_earlier_annotations_which_can_be_forgotten(emolabel, gateway, project, backend_url):
+    answer = {"from_name": "tone", "to_name": "body", "type": "choices", "value": {"choices": ["h"]}}
+    gateway.import_tasks(project.id, [{"data": {"review": "Lovely"}, "annotations": [{"result": [answer]}]}] * 3)
+    assert "3 annotations" in emolabel("connect", project.id, "--backend", backend_url).out
+    status = ("model", project.id, "--backend", backend_url)
+    wait_for(lambda: json.loads(emolabel(*status, "--json").out)["annotations"] == 3)
+    wait_for(lambda: emolabel(*status, "--forget").code == 0)
+    assert "knows no project" in emolabel(*status).err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--backend", "localhost:9090"], "no web address"),
+        (["--model", "nope"], 'no ranker "nope"'),
+    ],
+)
+def test_a_mistyped_option_is_named(emolabel, project, options, cause):
+    assert cause in emolabel("connect", project.id, *options).err
+
+
+def test_a_config_that_shows_a_missing_field_is_a_fault(emolabel, gateway, project, backend_url):
+    gateway.update_project(project.id, label_config=TEAM_CONFIG.replace("$review", "$text"))
+    found = faults(emolabel("doctor", "--backend", backend_url, "--project", project.id, "--json"))
+    assert "shows $text" in found["Project"]

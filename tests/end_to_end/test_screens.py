@@ -136,3 +136,35 @@ def test_the_wheel_fits_highlights_the_suggested_petals_and_takes_every_click(ga
     page.keyboard.press("j")
     submit(page)
     assert list(exported_answers(gateway, project).values()) == [(("joy",), ("rage", "anger"), False)]
+
+
+OWN_CONFIG = """<View><Header value="Support ticket"/><Text name="body" value="$review"/>
+  <Choices name="topic" toName="body" showInline="true"><Choice value="billing"/><Choice value="delivery"/></Choices>
+  <!-- Agreed in March -->
+  <Choices name="mood" toName="body" showInline="true">
+    <Choice value="Happy" alias="h"/><Choice value="Sad" alias="s"/><Choice value="Scared" alias="f"/>
+    <Choice value="Angry" alias="a"/><Choice value="Calm"/>
+  </Choices></View>"""
+
+
+def test_a_project_in_use_gets_the_shortlist_in_its_own_config(emolabel, gateway, label_studio, backend_url, page_for):
+    project = gateway.create_project("Tickets", OWN_CONFIG)
+    gateway.import_tasks(project.id, [{"data": {"review": text}} for text in ("Done before.", *TEXTS)])
+    earlier = {"from_name": "mood", "to_name": "body", "type": "choices", "value": {"choices": ["a"]}}
+    first = gateway.first_tasks(project.id, 1)[0]["id"]
+    gateway.request("POST", f"/api/tasks/{first}/annotations/", json={"result": [earlier]})
+    gateway.update_project(project.id, label_config=emolabel("config", "--project", project.id).out)
+    assert "<!-- Agreed in March -->" in gateway.project(project.id).label_config
+    assert "has a shortlist already" in emolabel("config", "--project", project.id).err
+    assert "→ " in emolabel("connect", project.id, "--backend", backend_url).out
+
+    page = page_for(label_studio)
+    page.goto(gateway.labelling_url(project.id))
+    expect(option(page, "Other")).to_be_visible()
+    shown = options_on_screen(page)
+    assert (len(shown), shown[0], shown[-1]) == (3, "Scared", "Other")
+    expect(page.get_by_text("billing")).to_be_visible()
+    option(page, "Scared").click()
+    submit(page)
+    answers = [decode_result(task["annotations"][0]["result"], "mood") for task in list(gateway.tasks(project.id))[:2]]
+    assert [(answer.labels, answer.shown[:1]) for answer in answers] == [(("a",), ()), (("f",), ("f",))]

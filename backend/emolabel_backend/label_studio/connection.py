@@ -1,5 +1,6 @@
 """Authenticated requests to one Label Studio, with its failures put into plain sentences."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,11 +8,11 @@ from functools import cached_property
 from http import HTTPStatus
 from json import JSONDecodeError
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 import httpx
 import orjson
 
+from emolabel_backend.addresses import web_address
 from emolabel_config.errors import EmoLabelError
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 TIMEOUT = httpx.Timeout(600, connect=10)
 RETRY_PAUSES = (0.5, 2.0)
 _DETAIL_LENGTH = 300
+# What follows the server's address in one that was copied from the browser.
+_PAGE = re.compile(r"(?<!/)/(projects|user/account)([/?#].*)?$")
 
 
 class LabelStudioError(EmoLabelError):
@@ -49,7 +52,7 @@ class Connection:
     """One server and one token, personal or legacy. The token goes to no other address."""
 
     def __init__(self, url: str, token: str) -> None:
-        self.url = _checked_url(url)
+        self.url = _PAGE.sub("", web_address(url, "LABEL_STUDIO_URL", "http://localhost:8080"))
         self._token = token.strip()
         if not (self._token.isascii() and self._token.isprintable()):
             raise EmoLabelError(
@@ -126,42 +129,30 @@ class Connection:
             return orjson.loads(response.content) if response.content else None
 
     def _refusal(self, status: int, body: object) -> LabelStudioError:
-        detail = _detail(body)
+        detail, is_its_own = _detail(body), isinstance(body, dict) and "detail" in body
         if status == HTTPStatus.UNAUTHORIZED:
             return LabelStudioError(
                 f"Label Studio at {self.url} did not accept the token ({detail}). Set "
                 "LABEL_STUDIO_API_KEY to a Personal Access Token from Account & Settings.",
                 status,
             )
-        if status < HTTPStatus.BAD_REQUEST or (status == HTTPStatus.NOT_FOUND and not isinstance(body, dict)):
+        if status < HTTPStatus.BAD_REQUEST or (status == HTTPStatus.NOT_FOUND and not is_its_own):
             return self._not_label_studio()
         return LabelStudioError(f"Label Studio answered {status}: {detail}.", status)
 
     def _not_label_studio(self) -> LabelStudioError:
         return LabelStudioError(
             f"{self.url} did not answer as Label Studio's API does. Set LABEL_STUDIO_URL to the "
-            "address of its start page, with no /projects in it and with https if it uses that.",
+            "address of its start page, with https if it uses that.",
             HTTPStatus.MISDIRECTED_REQUEST,
         )
-
-
-def _checked_url(url: str) -> str:
-    url = url.strip().rstrip("/")
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
-        raise EmoLabelError(
-            f"LABEL_STUDIO_URL is {url!r}, which is no web address. Write it like http://localhost:8080."
-        )
-    return url
 
 
 def _detail(body: object) -> str:
     if isinstance(body, dict):
         body = body.get("validation_errors") or body.get("detail") or body
+    if isinstance(body, dict) and "non_field_errors" in body:
+        body = " ".join(map(str, body["non_field_errors"]))
     elif isinstance(body, str) and body.lstrip().startswith("<"):
         body = None
     return " ".join(str(body or "no reason given").split())[:_DETAIL_LENGTH].rstrip(".")

@@ -8,6 +8,7 @@ import httpx
 
 from emolabel_backend.api.client import model_statuses
 from emolabel_backend.label_studio import backends
+from emolabel_backend.label_studio.connecting import check_texts
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.settings import credentials_from_environment
 from emolabel_config.errors import EmoLabelError
@@ -93,8 +94,10 @@ def _allowed(gateway: Gateway, url: str) -> str:
 def _project(gateway: Gateway, project_id: int, url: str) -> str:
     project = gateway.project(project_id)
     reconnect = f"Run `emolabel connect {project_id} --backend {url}`."
-    if not (attached := backends.attached_backends(gateway, project_id)):
-        parse_config(project.label_config)
+    attached = backends.attached_backends(gateway, project_id)
+    question = parse_config(project.label_config, backends.stored_params(attached).get("question"))
+    check_texts(gateway, project_id, question)
+    if not attached:
         raise EmoLabelError(f"Project {project_id} has no backend. {reconnect}")
     backend = attached[0]
     if backend["state"] != backends.CONNECTED:

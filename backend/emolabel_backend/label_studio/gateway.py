@@ -187,6 +187,10 @@ class Gateway(Connection):
         page = self._page(project_id, (), {"include": "updated_at", "page_size": 1}, order="-updated_at")
         return datetime.fromisoformat(page["tasks"][0]["updated_at"]) if page["tasks"] else None
 
+    def first_tasks(self, project_id: int, count: int) -> list[Task]:
+        """The `id` and `data` of the oldest tasks."""
+        return list(self._page(project_id, (), {"include": "id,data", "page_size": count})["tasks"])
+
     def tasks(self, project_id: int, where: Sequence[Filter] = (), *, annotations: bool = True) -> Iterator[Task]:
         """A project's tasks in order of id: `id`, `data`, `updated_at` and `annotations`.
 

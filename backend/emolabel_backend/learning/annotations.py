@@ -45,11 +45,11 @@ def encoded(value: object) -> bytes:
 def annotation_stored(project: str, task: Task, annotation: Annotation) -> Change:
     changed_at = annotation.updated_at or annotation.created_at or _LONG_AGO
     record = {"id": task.id, "data": task.data, "annotations": [annotation.model_dump()]}
-    return Change(_table(project), f"{annotation.id}/{changed_at.timestamp():020.6f}", encoded(record))
+    return Change(annotations_table(project), f"{annotation.id}/{changed_at.timestamp():020.6f}", encoded(record))
 
 
 def deletion_stored(project: str, kind: Literal["annotation", "task"], deleted_id: int) -> Change:
-    return Change(_table(project), f"{_DELETED}/{kind}/{deleted_id}", b"")
+    return Change(annotations_table(project), f"{_DELETED}/{kind}/{deleted_id}", b"")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class StoredAnnotations:
     """By key, each annotation that stands, inside a task of its own in Label Studio's export form."""
 
     def removal(self, keys: Iterable[str]) -> list[Change]:
-        return [Change(_table(self.project), key, None) for key in keys]
+        return [Change(annotations_table(self.project), key, None) for key in keys]
 
     def tidying(self) -> list[Change]:
         """Removes earlier states and deleted annotations, texts included. Only the deletions' ids stay."""
@@ -68,7 +68,7 @@ class StoredAnnotations:
 
 
 def read_annotations_of(store: Store, project: str) -> StoredAnnotations:
-    records = store.read(_table(project))
+    records = store.read(annotations_table(project))
     latest = {key.partition("/")[0]: key for key in sorted(records) if not key.startswith(_DELETED)}
     live = {}
     for annotation_id, key in latest.items():
@@ -79,5 +79,5 @@ def read_annotations_of(store: Store, project: str) -> StoredAnnotations:
     return StoredAnnotations(project, records, live)
 
 
-def _table(project: str) -> str:
+def annotations_table(project: str) -> str:
     return f"annotations:{project}"

@@ -40,6 +40,8 @@ class CatchUp(BaseModel, frozen=True):
 
 
 CATCH_UPS = Table("catch-ups", CatchUp)
+ADDRESSES = Table("addresses", dict[str, str])
+"""By project and account. A webhook gives only the account's number."""
 
 
 def catch_up(store: Store, gateway: Gateway, uid: str) -> None:
@@ -66,21 +68,22 @@ def _reconcile(store: Store, gateway: Gateway, uid: str, since: datetime | None)
     details = DETAILS.get(store, uid) or ProjectDetails(id=project.id, created_at=project.created_at)
     finished = gateway.counts(project.id, [_ANSWERED]).tasks
     news = {"title": project.title, "task_number": counts.tasks, "finished_task_number": finished}
-    store.write([DETAILS.put(uid, details.model_copy(update=news))])
+    addresses = {str(account): address for account, address in gateway.accounts().items()}
+    store.write([DETAILS.put(uid, details.model_copy(update=news)), ADDRESSES.put(uid, addresses)])
     if since is not None:
         until = _copy(store, gateway, project, changed_since(since))
         stored = read_annotations_of(store, uid).live.values()
         # A deleted task leaves no trace among the recent changes, only a count that is off.
         if sum(not task["annotations"][0]["was_cancelled"] for task in stored) == counts.annotations:
             return max(since, until or since)
-    first_tasks = islice(gateway.tasks(project.id, annotations=False), SAMPLE_SIZE)
+    first_tasks = gateway.first_tasks(project.id, SAMPLE_SIZE)
     store.write(sample_stored(uid, map(Task.model_validate, first_tasks)))
     return _copy(store, gateway, project, ANNOTATED)
 
 
 def _same_project(store: Store, gateway: Gateway, uid: str) -> Project:
     if named := _UID.fullmatch(uid):
-        project = gateway.project(int(named[1]))
+        project = _still_there(gateway, int(named[1]))
         details = DETAILS.get(store, uid) or project
         if project_uid(project.id, project.created_at) == uid and details.created_at == project.created_at:
             return project
@@ -88,6 +91,19 @@ def _same_project(store: Store, gateway: Gateway, uid: str) -> Project:
         f"It is not a project of the Label Studio at {gateway.url}, so it learns from webhooks alone.",
         HTTPStatus.NOT_FOUND,
     )
+
+
+def _still_there(gateway: Gateway, project_id: int) -> Project:
+    try:
+        return gateway.project(project_id)
+    except LabelStudioError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+        raise LabelStudioError(
+            f"{gateway.url} has no project {project_id}. If it was deleted, "
+            f"emolabel model {project_id} --forget removes its texts from the backend too.",
+            error.status,
+        ) from None
 
 
 def _copy(store: Store, gateway: Gateway, project: Project, where: Filter) -> datetime | None:

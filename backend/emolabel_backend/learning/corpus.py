@@ -13,20 +13,20 @@ SAMPLE_SIZE = 1000
 def sample_stored(project: str, tasks: Iterable[Task]) -> list[Change]:
     """A task's place follows from its id, which bounds the sample without reading it."""
     places = {_place(task.id): task for task in tasks}
-    return [Change(_table(project), place, encoded(task.data)) for place, task in places.items()]
+    return [Change(sample_table(project), place, encoded(task.data)) for place, task in places.items()]
 
 
 def sample_removed(project: str, task_ids: Iterable[int]) -> list[Change]:
-    return [Change(_table(project), place, None) for place in set(map(_place, task_ids))]
+    return [Change(sample_table(project), place, None) for place in set(map(_place, task_ids))]
 
 
 def read_sample(store: Store, project: str, question: Question) -> list[str]:
-    return [text for data in store.read(_table(project)).values() if (text := question.text_of(json.loads(data)))]
+    return [text for data in store.read(sample_table(project)).values() if (text := question.text_of(json.loads(data)))]
 
 
 def _place(task_id: int) -> str:
     return str(task_id % SAMPLE_SIZE)
 
 
-def _table(project: str) -> str:
+def sample_table(project: str) -> str:
     return f"sample:{project}"

@@ -54,5 +54,8 @@ def try_out(ranker: Ranker, examples: Examples, names: tuple[str, ...], length: 
     """`names` are the labels in the examples' order, which a saved ranker need not share."""
     scores = ranker.label_scores(examples.texts)[:, [ranker.scheme.names.index(name) for name in names]]
     hits = (best_first(scores)[:, :length] == examples.targets[:, None]).any(axis=1)
+    # An answer with several labels is an example for each, and any one of them is a hit.
+    _, text = np.unique(examples.digests(), return_inverse=True)
+    hits = (np.bincount(text, hits) > 0)[text]
     losses = -np.log(np.maximum(scores[np.arange(len(examples)), examples.targets], _SMALLEST_SCORE))
     return Performance(hits, examples.weights, float(np.average(losses, weights=examples.weights)))

@@ -49,7 +49,8 @@ class Snapshot:
     def groups(self) -> dict[str, Group]:
         """Every study, and every other project whose config can be used."""
         found = {}
-        for name in (*self.studies, *(uid for uid in self.configs if uid not in self.members)):
+        by_number = sorted(self.configs.keys() - self.members.keys(), key=lambda uid: (len(uid), uid))
+        for name in (*self.studies, *by_number):
             with suppress(EmoLabelError):
                 found[name] = self.group(name)
         return found

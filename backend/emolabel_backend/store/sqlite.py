@@ -75,6 +75,7 @@ class SqliteStore:
             if not hasattr(self._threads, "connection"):
                 connection = sqlite3.connect(self._path, isolation_level="IMMEDIATE")
                 connection.execute("PRAGMA synchronous = FULL")
+                connection.execute("PRAGMA secure_delete = ON")
                 self._threads.connection = connection
             yield self._threads.connection
         except sqlite3.Error as error:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import emolabel_models
 from emolabel_backend.api.messages import RegisteredStudy
 from emolabel_backend.studies.projects import check_name_is_free, find_projects, step_name
 from emolabel_backend.studies.publishing import publish
@@ -11,7 +12,9 @@ from emolabel_backend.studies.pulling import study_table
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import SILENT, OpenStudy, Voice, open_study
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.phrases import listed
 from emolabel_models.studies.disputes import add_adjudication, open_disputes
+from emolabel_models.studies.gaps import short_of_labels
 from emolabel_models.studies.material import Material, read_material
 from emolabel_models.studies.plan import Plan
 from emolabel_models.studies.planning import plan_study
@@ -46,6 +49,8 @@ class Outcome:
     projects: list[ProjectSummary]
     departed: list[str]
     notes: list[str]
+    columns: dict[str, str | None]
+    """Which of the texts file's columns gave the `text`, `id`, `gold` and `context`."""
     pages: dict[str, str] = field(default_factory=dict)
     """With a backend, each person's own leaderboard page."""
     manager_page: str | None = None
@@ -69,21 +74,14 @@ def redeal_study(
     leaving: Collection[str] = (),
     *,
     disputed: bool = False,
+    short: bool = False,
     dry_run: bool = False,
     voice: Voice = SILENT,
 ) -> Outcome:
-    """Hand on the unfinished items of those who leave, and buy one more label for `disputed` items."""
+    """Hand on the unfinished items of those who leave, and buy one more label for `disputed` or `short` ones."""
     with open_study(path, voice) as opened:
         plan = opened.created().plan
-        one_more: Collection[str] = ()
-        notes: list[str] = []
-        if disputed:
-            if plan.terms.design == "latin-square":
-                raise EmoLabelError(
-                    "In a latin-square everyone labels every text, so nobody can add a label. "
-                    "Use emolabel adjudicate for the disputed items."
-                )
-            one_more, notes = open_disputes(study_table(opened).votes(by_key=True), plan, opened.work(), opened.study)
+        one_more, notes = _wanting_a_label(opened, disputed, short) if disputed or short else (set(), [])
         plan, more = _replan(opened, [_person(plan, name) for name in leaving], one_more)
         return _carry_out(opened, plan, notes + more, dry_run)
 
@@ -105,6 +103,22 @@ def adjudicate_study(
         return _carry_out(opened, plan, notes + more, dry_run)
 
 
+def _wanting_a_label(opened: OpenStudy, disputed: bool, short: bool) -> tuple[set[str], list[str]]:
+    plan, work, votes = opened.created().plan, opened.work(), study_table(opened).votes(by_key=True)
+    if plan.terms.design == "latin-square":
+        raise EmoLabelError(
+            "In a latin-square everyone labels every text, so nobody can add a label. "
+            "Use emolabel adjudicate for the disputed items."
+        )
+    disputes, notes = open_disputes(votes, plan, work, opened.study) if disputed else ({}, [])
+    if not short:
+        return set(disputes), notes
+    flagged = emolabel_models.rank_annotators(votes, scheme=opened.study.scheme).flagged if len(votes) else []
+    if staying := [person for person in flagged if person in plan.annotators and person not in plan.departed]:
+        notes.append(f"Flagged and still being dealt work: {listed(staying)}. emolabel redeal --from ends that.")
+    return {*disputes, *short_of_labels(votes, plan, work, flagged)}, notes
+
+
 def _replan(opened: OpenStudy, leaving: Collection[str] = (), one_more: Collection[str] = ()) -> tuple[Plan, list[str]]:
     check_setups(opened.study)
     if opened.record and opened.record.ledger.has_backend and not opened.study.backend:
@@ -112,6 +126,9 @@ def _replan(opened: OpenStudy, leaving: Collection[str] = (), one_more: Collecti
             "backend: the projects take their shortlists from one. Put its line back in the study file."
         )
     earlier = opened.record.plan if opened.record else None
+    if earlier and (unlisted := set(earlier.annotators) - {*opened.study.annotators, *earlier.departed}):
+        # An address with no account has done nothing, and was most likely mistyped.
+        leaving = {*leaving, *(unlisted - set(opened.gateway.accounts().values()))}
     return plan_study(opened.study, opened.material, earlier, opened.work(), leaving=leaving, one_more=one_more)
 
 
@@ -177,6 +194,7 @@ def _outcome(
         projects=projects,
         departed=sorted(plan.departed),
         notes=notes,
+        columns=material.columns,
         pages={person: links.page for person, links in registered.links.items()} if registered else {},
         manager_page=registered.manager_page if registered else None,
     )

@@ -10,19 +10,21 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from emolabel_backend.api.messages import project_uid
-from emolabel_backend.label_studio.backends import CONNECTED, attached_backends
+from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends
+from emolabel_backend.label_studio.connecting import check_texts
 from emolabel_backend.label_studio.gateway import Filter, Gateway, Project, Task, task_filter
 from emolabel_backend.studies.folder import Folder
 from emolabel_backend.studies.projects import is_study_project
 from emolabel_backend.studies.sent_import import SentImport
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import Question, parse_config
+from emolabel_config.parsing import Question
 from emolabel_config.predictions import encode_prediction
 from emolabel_models.rankers import Examples, Ranker, is_ranker_name, make_ranker, rank_texts
 from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.rankers.training import ranker_to_train
 
+_VERSION_PREFIX = "emolabel-"
 # After each import Label Studio recounts every task that has a prediction, so imports must be few.
 _TASKS_AN_IMPORT = 25_000
 # For the progress bar: how often it moves, and how much of a task's work is its ranking.
@@ -58,7 +60,8 @@ def preannotate_project(
             f"Project {project_id} belongs to a study, and new predictions would spoil its blind items. "
             "emolabel create gives a study its shortlists."
         )
-    asked = parse_config(project.label_config, question)
+    asked = asked_question(gateway, project, question)
+    check_texts(gateway, project_id, asked)
     ranker = (ranker_to_train if train else make_ranker)(model, asked.scheme, encoder=encoder)
     examples = read_labelled(train, asked.scheme).examples() if train else None
     version = _version(ranker, asked, model, train, encoder)
@@ -89,7 +92,7 @@ def _version(ranker: Ranker, question: Question, model: str, train: Path | None,
     for file in [*saved, *filter(None, [train])]:
         if file.is_file():
             digest.update(file.read_bytes())
-    return f"emolabel-{ranker.name}-{digest.hexdigest()}"
+    return f"{_VERSION_PREFIX}{ranker.name}-{digest.hexdigest()}"
 
 
 def _having(version: str) -> Filter:
@@ -146,4 +149,6 @@ def _show_in_editor(gateway: Gateway, project: Project, version: str) -> list[st
                 f"in its place, choose {version} under Settings > Annotation."
             ]
     gateway.update_project(project.id, model_version=version, show_collab_predictions=True)
+    if (earlier := project.model_version) and not earlier.startswith(_VERSION_PREFIX):
+        return [f"The editor showed the predictions of {earlier}. They are kept: Settings > Annotation switches back."]
     return []

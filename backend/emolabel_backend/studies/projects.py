@@ -7,6 +7,7 @@ from emolabel_backend.label_studio.gateway import TITLE_LENGTH, Gateway, Project
 from emolabel_backend.studies.record import MadeProject, Record
 from emolabel_config.building import build_config, guidelines
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.parsing import parse_config
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.plan import Batch, Plan
 from emolabel_models.studies.shuffling import fingerprint
@@ -63,27 +64,34 @@ def check_name_is_free(gateway: Gateway, record: Record) -> None:
 def ensure_project(
     gateway: Gateway, record: Record, study: Study, batch: Batch, found: Project | None, panel_url: str | None
 ) -> Project:
-    """Make the batch's project, or bring its config and guidelines in line with the study file."""
+    """Make the batch's project, or bring its config and guidelines in line with the study file.
+
+    What the manager has changed in Label Studio stays until the study file asks for something else.
+    """
+    shortlist, votes = batch.setup != NO_SHORTLIST, batch.stage == "adjudication"
     config = build_config(
-        study.scheme,
-        shortlist=batch.setup != NO_SHORTLIST,
-        context=study.has_context,
-        panel_url=panel_url,
-        votes=batch.stage == "adjudication",
+        study.scheme, shortlist=shortlist, context=study.has_context, panel_url=panel_url, votes=votes
     )
-    settings = {"label_config": config, "expert_instruction": guidelines(study.scheme)}
-    sent = fingerprint(*settings.values())
+    instructions = guidelines(study.scheme, shortlist=shortlist, votes=votes, own_words=study.instructions)
+    settings = {"label_config": config, "expert_instruction": instructions}
+    asked = fingerprint(*(label.description for label in study.scheme.labels), panel_url or "")
     if found is None:
-        project = _make(gateway, record, batch, settings)
-        record.ledger.projects[batch.name] = MadeProject(id=project.id, created_at=project.created_at)
-    elif record.ledger.projects[batch.name].settings != sent:
-        project = gateway.update_project(found.id, **settings)
-    else:
-        # What the manager has changed in Label Studio stays.
-        return found
-    record.ledger.projects[batch.name].settings = sent
-    record.save_ledger()
-    return project
+        found = _make(gateway, record, batch, settings)
+        record.ledger.projects[batch.name] = MadeProject(id=found.id, created_at=found.created_at)
+    elif (made := record.ledger.projects[batch.name]).instructions != study.instructions or (
+        made.settings != asked and not _shows(found, config, panel_url)
+    ):
+        found = gateway.update_project(found.id, **settings)
+    if ((made := record.ledger.projects[batch.name]).settings, made.instructions) != (asked, study.instructions):
+        made.settings, made.instructions = asked, study.instructions
+        record.save_ledger()
+    return found
+
+
+def _shows(project: Project, config: str, panel_url: str | None) -> bool:
+    """Whether the project has these labels' descriptions and this panel already."""
+    same_labels = parse_config(project.label_config).scheme == parse_config(config).scheme
+    return same_labels and (panel_url or "") in project.label_config
 
 
 def remove_twins(gateway: Gateway, record: Record) -> None:

@@ -1,6 +1,7 @@
 """From a study's projects, or from any projects, to the long table."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +16,8 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import parse_config
 from emolabel_models.annotations.tasks import annotations_from_tasks, identifies
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
-from emolabel_models.studies.item_files import KEY, item_key
+from emolabel_models.studies.gaps import gap_notes
+from emolabel_models.studies.item_files import item_key
 from emolabel_models.studies.long_table import Pulled, flag_notes, with_addresses, with_material, with_setup
 from emolabel_models.studies.planning import check_terms
 
@@ -24,7 +26,8 @@ PROJECTS_FOLDER = "pulled-projects.emolabel"
 
 def pull_study(path: Path, voice: Voice = SILENT) -> Pulled:
     with open_study(path, voice) as opened:
-        return study_table(opened)
+        pulled = study_table(opened)
+    return replace(pulled, notes=pulled.notes + gap_notes(pulled, opened.created().plan, opened.material))
 
 
 def study_table(opened: OpenStudy) -> Pulled:
@@ -47,9 +50,7 @@ def study_table(opened: OpenStudy) -> Pulled:
         elif batch.stage == "work" and study.ranker_setups:
             shortlists = stored.get(study.ranker_setups[0] if batch.setup == NO_SHORTLIST else batch.setup, {})
         parts.append(with_setup(rows, batch, shortlists))
-    rows = with_material(_joined(parts), opened.material, plan.sets)
-    if strays := rows[KEY][~rows[KEY].isin(opened.material.items.index)].nunique():
-        notes.append(f"{strays:,} labelled texts are not in the study's files now, so they lack your ids and columns.")
+    rows = with_material(_joined(parts), opened.material, plan)
     return Pulled(rows, study.scheme, notes + flag_notes(rows), record.folder.path / RAW)
 
 

@@ -23,7 +23,8 @@ class MadeProject(BaseModel):
     id: int
     created_at: datetime
     settings: str = ""
-    """A fingerprint of the config and guidelines that were last sent."""
+    """A fingerprint of the descriptions and the panel that the study file last asked for."""
+    instructions: str = ""
     filled: str = ""
     """A fingerprint of the batch's items when the project last matched them."""
     items: int = 0

@@ -1,11 +1,13 @@
 """The routes that `emolabel_backend.api.client` calls."""
 
 from collections import defaultdict
+from contextlib import ExitStack
 from http import HTTPStatus
 
 from flask import Blueprint, Response
 from pydantic_core import to_json
 
+from emolabel_backend.api.forgetting import forget
 from emolabel_backend.api.messages import AnnotatorLinks, Pin, RegisteredStudy, StudyRegistration
 from emolabel_backend.api.status import model_status, pin
 from emolabel_backend.backend import Backend
@@ -13,6 +15,7 @@ from emolabel_backend.game.identities import Identities
 from emolabel_backend.learning.registration import store_study
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.service import withheld_table
+from emolabel_backend.store.leases import lease
 from emolabel_backend.web.bodies import json_body
 from emolabel_backend.web.guard import RefusedError
 
@@ -51,6 +54,17 @@ def api_routes(backend: Backend, identities: Identities) -> Blueprint:
     @routes.route("/models/<name>")
     def model(name: str) -> Response:
         return _reply(model_status(store, backend.rankers, known_group(backend, name)))
+
+    @routes.route("/models/<name>", methods=["DELETE"])
+    def forget_model(name: str) -> Response:
+        # A job that is under way would store its results afterwards.
+        group = known_group(backend, name)
+        jobs = [f"review:{name}", *(f"catch_up:{uid}" for uid in group.projects)]
+        with ExitStack() as stack:
+            if not all(stack.enter_context(lease(store, job)) for job in jobs):
+                raise RefusedError(HTTPStatus.CONFLICT, "The backend is working on it just now. Try again in a moment.")
+            forget(directory, group)
+        return _reply({"status": "forgotten"})
 
     @routes.route("/models/<name>/pin", methods=["PUT"])
     def pin_version(name: str) -> Response:

@@ -2,6 +2,7 @@
 
 import tempfile
 import threading
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from emolabel_backend.api.status import model_status, title_of
 from emolabel_backend.backend import Backend
 from emolabel_backend.game.identities import Identities
 from emolabel_backend.game.leaderboard import leaderboard
+from emolabel_backend.game.standings import ROUND
 from emolabel_backend.jobs.reviewing import marks_of
+from emolabel_backend.learning.catch_up import ADDRESSES
 from emolabel_backend.learning.marks import CHANGED
 from emolabel_backend.learning.registration import STUDY_LABELS, StudyLabels
 from emolabel_backend.web.api import known_group
@@ -22,6 +25,12 @@ def manager_routes(backend: Backend, identities: Identities) -> Blueprint:
     store = backend.store
     # A report takes seconds, so reloading the page must not start many.
     one_at_a_time = threading.Lock()
+
+    def namer(group: str) -> Callable[[str], str]:
+        addresses = ADDRESSES.get(store, group) or {}
+        return lambda annotator: addresses.get(
+            annotator, f"account {annotator}" if annotator.isdecimal() else annotator
+        )
 
     @routes.route("/")
     def overview() -> str:
@@ -38,6 +47,8 @@ def manager_routes(backend: Backend, identities: Identities) -> Blueprint:
             status=model_status(store, backend.rankers, group),
             players=leaderboard(store, identities, group),
             seed_count=len((STUDY_LABELS.get(store, name) or StudyLabels()).seeds),
+            round_size=ROUND,
+            name_of=namer(name),
             board_path=lambda annotator: identities.path("board", name, annotator),
         )
 
@@ -56,7 +67,8 @@ def manager_routes(backend: Backend, identities: Identities) -> Blueprint:
         work = read_group(store, group)
         if work.votes.empty:
             return render_template("no_report.html")
-        return render_report(work.votes, seeds=work.seeds, scheme=work.scheme, title=title_of(store, group))
+        votes = work.votes.assign(annotator=work.votes["annotator"].map(namer(name)))
+        return render_report(votes, seeds=work.seeds, scheme=work.scheme, title=title_of(store, group))
 
     @routes.route("/manager/<name>/earned-seeds.csv")
     def earned_seeds(name: str) -> Response:

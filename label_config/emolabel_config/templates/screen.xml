@@ -1,5 +1,4 @@
-{# What the list and the wheel share. A prediction can only fill controls, so it fills hidden ones, and CSS
-   shows what they hold. Rules pick labels by position, which keeps users' text out of the CSS. #}
+{# What the list and the wheel share. Rules pick labels by position, which keeps users' text out of the CSS. #}
 <View>
   <Style>
 {% filter indent(4, first=true) %}
@@ -15,12 +14,12 @@
       {% endif %}
       <View className="emo-text"><Text name="{{ controls.TEXT }}" value="$text"/></View>
       {% if votes %}
-      <View className="emo-votes"><Text name="votes" value="$votes"/></View>
+      <View className="emo-votes"><Header value="The annotators' votes. Your answer decides." style="margin:0;font-size:14px"/><Text name="votes" value="$votes"/></View>
       {% endif %}
       <Header value="Which is the dominant emotion in this sentence?" style="margin:16px 4px 10px;font-size:17px;line-height:1.4"/>
     </View>
     <View className="emo-answer">
-      <View className="emo-pick">
+      <View className="{{ controls.ANSWER_VIEW }}">
         <Choices name="{{ controls.ANSWER }}" toName="{{ controls.TEXT }}" choice="single-radio" required="true" requiredMessage="Choose one emotion first.">
           {% for label in labels %}
           <Choice value="{{ label.name }}" hotkey="{{ hotkeys[loop.index0] }}"{% if label.description %} hint="{{ label.description }}"{% endif %}{% block choice scoped %}{% endblock %}/>
@@ -32,15 +31,6 @@
     {% if panel_url %}
     <View className="emo-panel"><HyperText name="panel" inline="true" value="{{ "<img alt='' src='%s?item=$item'/>" | format(panel_url | e) | forceescape }}"/></View>
     {% endif %}
-    {% for rank in ranks %}
-    <View className="emo-rank emo-{{ rank }}">
-      <Choices name="{{ rank }}" toName="{{ controls.TEXT }}">
-        {# Without a key of its own, a hidden choice would be given a digit. #}
-        {% for label in labels %}
-        <Choice value="{{ label.name }}" hotkey="ctrl+alt+shift+f12"/>
-        {% endfor %}
-      </Choices>
-    </View>
-    {% endfor %}
+    {% include "ranks.xml" %}
   </View>
 </View>

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
+from emolabel_config.errors import EmoLabelError
+from emolabel_scripts.options import LabelsOption, QuestionOption, SchemeOption, chosen_scheme, project_number
 
 
 def config(
@@ -12,10 +13,24 @@ def config(
         int | None, typer.Option(metavar="K", help="The shortlist's length. Default: half the emotions.")
     ] = None,
     context: Annotated[bool, typer.Option("--context", help="Show each task's `context` field too.")] = False,
+    project: Annotated[
+        int | None,
+        typer.Option(metavar="ID", parser=project_number, help="Put a shortlist into this project's own config."),
+    ] = None,
+    question: QuestionOption = None,
 ) -> None:
     """Print a labelling config to paste into a Label Studio project."""
-    from emolabel_config.building import build_config
+    from emolabel_config.building import build_config, with_shortlist
     from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme
 
-    chosen = chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME)
-    print(build_config(chosen, slots=top, context=context))
+    if project is None:
+        print(build_config(chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME), slots=top, context=context))
+        return
+    if scheme or labels or context:
+        raise EmoLabelError("A project keeps its own labels and fields. Leave out --scheme, --labels and --context.")
+    from emolabel_backend.label_studio.backends import asked_question
+    from emolabel_backend.label_studio.gateway import Gateway
+
+    gateway = Gateway.from_environment()
+    own = gateway.project(project)
+    print(with_shortlist(own.label_config, asked_question(gateway, own, question).control, top))

@@ -2,13 +2,15 @@ from typing import Annotated
 
 import typer
 
-from emolabel_scripts.options import DEFAULT_BACKEND, BackendOption, JsonOption
+from emolabel_scripts.options import DEFAULT_BACKEND, BackendOption, JsonOption, project_number
 from emolabel_scripts.output import note, print_json, say
 
 
 def doctor(
     backend: BackendOption = DEFAULT_BACKEND,
-    project: Annotated[int | None, typer.Option(metavar="ID", help="Check this project too.")] = None,
+    project: Annotated[
+        int | None, typer.Option(metavar="ID", parser=project_number, help="Check this project too.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check Label Studio, the token and the backend, and give the fix for each fault."""

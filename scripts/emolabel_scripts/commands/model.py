@@ -18,21 +18,27 @@ def model(
     pin: Annotated[int | None, typer.Option(metavar="VERSION", help="Serve this version until --unpin.")] = None,
     rollback: Annotated[bool, typer.Option("--rollback", help="Pin the version before the one served.")] = False,
     unpin: Annotated[bool, typer.Option("--unpin", help="Serve the newest version again.")] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Remove its texts, annotations and models from the backend.")
+    ] = False,
     backend: BackendOption = DEFAULT_BACKEND,
     as_json: JsonOption = False,
 ) -> None:
     """Show what a running backend has learned, and pin or roll back a model."""
-    from emolabel_backend.api.client import model_statuses, pin_model
+    from emolabel_backend.api.client import forget_model, model_statuses, pin_model
 
-    actions = (pin is not None) + rollback + unpin
+    actions = (pin is not None) + rollback + unpin + forget
     if actions > 1:
-        raise EmoLabelError("Give only one of --pin, --rollback and --unpin.")
+        raise EmoLabelError("Give only one of --pin, --rollback, --unpin and --forget.")
     if actions and project is None:
         raise EmoLabelError("Name the project or the study, as in emolabel model 12 --rollback.")
     statuses = model_statuses(backend)
     if project is None:
         return print_json([each.model_dump(mode="json") for each in statuses]) if as_json else _print_all(statuses)
     status = _find(statuses, project)
+    if forget:
+        forget_model(backend, status.group)
+        return print_json({"forgotten": status.group}) if as_json else say(f"The backend has forgotten {status.title}.")
     if actions:
         status = pin_model(backend, status.group, _previous(status) if rollback else pin)
     return print_json(status.model_dump(mode="json")) if as_json else _print_history(status)

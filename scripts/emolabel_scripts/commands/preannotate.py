@@ -1,21 +1,16 @@
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
-
-from emolabel_scripts.options import JsonOption
+from emolabel_scripts.options import JsonOption, ProjectArgument, QuestionOption
 from emolabel_scripts.output import note, print_json, say
 from emolabel_scripts.ranker_options import EncoderOption, ModelOption, TrainOption
 from emolabel_scripts.study_output import voice
 
 
 def preannotate(
-    project: Annotated[int, typer.Argument(metavar="PROJECT", help="The project's number, from its address.")],
+    project: ProjectArgument,
     model: ModelOption = "default",
     train: TrainOption = None,
-    question: Annotated[
-        str | None, typer.Option("--question", metavar="NAME", help="The control that asks about emotion.")
-    ] = None,
+    question: QuestionOption = None,
     as_json: JsonOption = False,
     encoder: EncoderOption = None,
 ) -> None:

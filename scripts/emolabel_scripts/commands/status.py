@@ -43,7 +43,8 @@ def _print_work(name: str, progress: "Progress") -> None:
             (
                 *(person.annotator, person.done, person.skipped, person.left),
                 None if person.median_seconds is None else f"{person.median_seconds:.1f} s",
-                *(person.seed_accuracy, person.score, "; ".join(person.flags)),
+                None if person.seed_accuracy is None else f"{person.seed_accuracy:.0%} of {person.seeds}",
+                *(person.score, "; ".join(person.flags)),
             )
             for person in progress.annotators
         ],
@@ -54,8 +55,13 @@ def _print_work(name: str, progress: "Progress") -> None:
     if progress.left and progress.hours_left is not None:
         longest = max(person.hours_left or 0 for person in progress.annotators)
         say(f"Time left: {duration(progress.hours_left)} in all, {duration(longest)} for the busiest person.")
-    if progress.adjudication_done or progress.adjudication_left:
-        say(f"Adjudication: {progress.adjudication_done:,} decided, {progress.adjudication_left:,} left.")
+    if progress.short:
+        say(
+            f"Texts short of a label, through skips, wrong accounts or flagged work: {progress.short:,}. "
+            "emolabel redeal --short deals them again."
+        )
+    if any(counts := (progress.adjudication_done, progress.adjudication_skipped, progress.adjudication_left)):
+        say("Adjudication: {:,} decided, {:,} skipped, {:,} left.".format(*counts))
 
 
 def _print_training(progress: "Progress", *, every_round: bool) -> None:

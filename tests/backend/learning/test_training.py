@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from random import Random
 
@@ -179,3 +181,33 @@ def test_a_busy_spammer_does_not_teach_a_project_without_seeds(served, coded, se
     served.label(coded, [(text, CODES[0]) for text, _ in sentences[first:300]], annotator=3, first=first + 1)
     served.review()
     assert served.accuracy(coded, sentences[-100:]) > 0.8
+
+
+def test_any_of_several_ticked_labels_is_a_hit(served, coded):
+    project = replace(coded, label_config=plain_config(["anger", "sadness", "joy"]))
+    for number in range(1, 41):
+        event = project.annotated(number, f"I am furious and heartbroken about parcel {number}.", "anger")
+        event["annotation"]["result"][0]["value"]["choices"].append("sadness")
+        served.deliver(event)
+    served.review()
+    assert served.status(project).trial.hit_rate == 1
+
+
+def test_forgetting_a_project_or_a_study_leaves_nothing_of_it_and_all_of_the_others(served, coded, sentences, tmp_path):
+    def stored():
+        with closing(sqlite3.connect(tmp_path / "state/state.sqlite3")) as database:
+            return set(database.execute('SELECT "table", key FROM records'))
+
+    served.label(coded, sentences[:40])
+    served.review()
+    before, alone, member = stored(), replace(coded, id=2), replace(coded, id=3)
+    served.register({"ann": member}, blind=["item-1"], texts=["A text."])
+    for project in (alone, member):
+        served.version(project)
+        served.shortlists(project, "A text.")
+        served.deliver(project.event("TASKS_CREATED", tasks=[task(1, "A text.")]), project.event("START_TRAINING"))
+        served.label(project, sentences[100 * project.id :][:40])
+    served.review()
+    for project in (alone, member):
+        assert served.client.delete(f"/api/models/{served.status(project).group}").status_code == 200
+    assert stored() == before

@@ -104,7 +104,7 @@ def test_a_study_grows_and_what_would_spoil_it_is_refused(study, people, gateway
         {**row, "text": row["text"] + "!" * (row["text"] == labelled[0]["data"]["text"])} for row in study.rows(9)
     ]
     study.write(texts=edited)
-    assert "that people have labelled are now changed" in study.emolabel("create", study.path).err
+    assert "changed or lost 1 text that people have labelled" in study.emolabel("create", study.path).err
     assert len(study.pull()) == 2
     study.write(texts=study.rows(9), setups=["default"])
     assert "setups: it was [no-pre]" in study.emolabel("create", study.path).err

@@ -90,3 +90,46 @@ def test_training_gives_kappa_and_what_to_discuss(study, people):
     assert slip["data"]["text"] in study.emolabel("status", study.path).out
     assert study.pull().empty
     assert set(study.pull("--training")["setup"]) == {"training-1"}
+
+
+def test_the_data_set_follows_the_managers_file_and_says_what_is_missing(study, people, texts_in):
+    rows = study.rows(6)
+    study.write(people[:3], texts=[*rows, rows[0] | {"id": "twin"}], setups=["no-pre"], labels_per_text=1)
+    skipped = rows[4]["text"]
+    for person, project in zip(people, study.create(), strict=False):
+        person.label(project, choose=lambda text: None if text == skipped else people[0].truth(text))
+    study.write(texts=[rows[0] | {"text": "Reworded"}, *rows[1:], rows[1] | {"id": "twin"}])
+    assert "(id row-0)" in study.emolabel("create", study.path).err
+    output = study.path.with_name("dataset.csv")
+    said = study.emolabel("consensus", study.path, "-o", output).out
+    assert pd.read_csv(output)[["item", "origin"]].to_numpy().tolist() == [[f"row-{n}", "shh"] for n in (0, 1, 2, 3, 5)]
+    assert all(part in said for part in ("row-4)", "earlier text: twin", "no longer have: row-0"))
+
+    study.write(texts=rows)
+    assert study.run("status")["short"] == 1
+    (project,) = [each for each in study.run("redeal", "--short")["projects"] if each["added"]]
+    assert texts_in(project)[2:] == [skipped]
+    assert study.run("status")["short"] == 0
+    assert not any(each["added"] for each in study.run("redeal", "--short")["projects"])
+
+
+def test_a_mistyped_address_is_corrected_in_the_file(study, people, texts_in):
+    study.write(annotators=[people[0].email, "typo@exmaple.com"], texts=study.rows(4), setups=["no-pre"])
+    study.create()
+    study.write(people[:2])
+    assert [len(texts_in(project)) for project in study.create()] == [4, 0, 4]
+    assert [each["annotator"] for each in study.run("status")["annotators"]] == [each.email for each in people[:2]]
+
+
+def test_what_the_manager_edits_in_label_studio_stays_until_the_study_file_changes(study, people, gateway):
+    study.write(people[:1], texts=study.rows(2), setups=["no-pre"])
+    (project,) = study.create()
+
+    def instructions_after_create():
+        study.create()
+        return gateway.request("GET", f"/api/projects/{project['id']}/")["expert_instruction"]
+
+    gateway.update_project(project["id"], expert_instruction="Edited by hand")
+    assert instructions_after_create() == "Edited by hand"
+    study.write(instructions="Mind <the> irony")
+    assert "Mind &lt;the&gt; irony" in instructions_after_create()

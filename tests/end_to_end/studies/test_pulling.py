@@ -22,12 +22,12 @@ def test_later_pulls_follow_edits_and_deletions_and_flag_other_accounts(study, p
     first = study.pull()
     assert [study.pulled[key] for key in ("on_server", "written", "skipped_or_empty")] == [5, 4, 1]
 
-    overwritten, edited, deleted, kept = first["annotation_id"].tolist()
+    overwritten, edited, deleted, kept = sorted(first["annotation_id"])
     for person, annotation in ((intruder, overwritten), (owner, edited)):
         person.gateway.request("PATCH", f"/api/annotations/{annotation}/", json={"result": owner.answer("fear")})
     last = list(gateway.tasks(project["id"]))[-1]["id"]
     intruder.gateway.request("POST", f"/api/tasks/{last}/annotations/", json={"result": owner.answer("joy")})
-    second = study.pull()
+    second = study.pull().sort_values("annotation_id")
     assert second["label"].tolist()[:2] == ["fear", "fear"]
     assert second["annotator"].tolist() == [owner.email] * 4 + [intruder.email]
     assert second["flag"].tolist() == [
@@ -37,7 +37,7 @@ def test_later_pulls_follow_edits_and_deletions_and_flag_other_accounts(study, p
     assert study.run("status")["annotators"][0]["flags"][-2:] == ["overwritten (1)", "wrong account (1)"]
 
     gateway.request("DELETE", f"/api/annotations/{deleted}/")
-    assert study.pull()["annotation_id"].tolist()[:3] == [overwritten, edited, kept]
+    assert sorted(study.pull()["annotation_id"])[:3] == [overwritten, edited, kept]
     (raw,) = study.path.parent.glob("*.emolabel/raw/*.json")
     replaced = json.loads(raw.read_text())["content"]["replaced"]
     assert [task["annotations"][0]["id"] for task in replaced] == [overwritten, edited, deleted]

@@ -161,3 +161,17 @@ def test_labels_are_projected_onto_translations(column, ids):
 def test_translations_that_share_no_id_are_refused():
     with pytest.raises(EmoLabelError, match="--by"):
         project_labels(find_consensus(TABLE), pd.DataFrame({"id": [1], "text": ["Oui"]}))
+
+
+def test_agreeing_on_the_only_answer_earns_nothing():
+    result = find_consensus(pd.DataFrame({"Ana": ["joy"] * 30, "Bo": ["joy"] * 30}))
+    assert result.ranks.annotators["score"].isna().all()
+    assert result.new_seeds.empty
+
+
+def test_items_that_rest_on_a_spammer_alone_are_pointed_out():
+    votes, truth, _ = Crowd(items=200, annotators=4, votes_per_item=4, accuracy=(0.9, 0.9)).sample(0)
+    random = np.random.default_rng(0).choice(truth.unique(), len(votes))
+    spamming = votes["annotator"] == "person0"
+    votes = votes.assign(label=votes["label"].mask(spamming, random))[spamming | ~votes["item"].isin(truth.index[:7])]
+    assert "person0. Only they labelled 7 items" in " ".join(find_consensus(votes).findings())

@@ -136,7 +136,7 @@ def test_an_unlabelled_text_can_be_taken_out(make_plan):
         ({"labels_per_text": 2}, "already dealt to 3"),
         ({"labels_per_text": 4}, "4 labels need 4 people"),
         ({"people": 2}, "redeal --from p2@example.com"),
-        ({"texts": 3}, "that people have labelled are now changed or missing"),
+        ({"texts": 3}, "have changed or lost 15 texts that people have labelled"),
         ({"leaving": ["who@example.com"]}, "is not in this study"),
         ({"leaving": [f"p{n}@example.com" for n in range(3)]}, "nobody would be left"),
     ],

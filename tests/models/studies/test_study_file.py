@@ -40,6 +40,19 @@ def test_a_file_as_people_type_and_save_it(read, encoding):
     assert (study.scheme.name, study.setups) == ("plutchik-wheel", ("pre-we",))
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "name: “pilot”\ntexts: “sentences.csv”\nannotators: [“a@example.com”, ‘b@example.com’]",
+        "name: pilot\n texts: sentences.csv\nannotators:\n  a@example.com\n  Bo Berg <b@example.com>",
+        'name: pilot\ntexts: ".\\sentences.csv"\nannotators:\n  -a@example.com\n  -b@example.com',
+        "name: pilot\ntexts: sentences.csv\nannotators:\n  - a@example.com,\n  - b@example.com",
+    ],
+)
+def test_slips_that_leave_no_doubt_give_the_same_study(read, typed):
+    assert read(typed) == read(BASE)
+
+
 def test_a_name_is_the_same_however_its_accents_are_stored(read):
     assert read(BASE.replace("pilot", "cafe\u0301")).name == "caf\u00e9"
 
@@ -47,6 +60,7 @@ def test_a_name_is_the_same_however_its_accents_are_stored(read):
 def test_labels_that_yaml_would_take_for_other_things(read):
     assert read(BASE + "scheme: [yes, no, 1.0]").scheme.names == ("yes", "no", "1.0")
     assert read(BASE + "scheme:\n  calm: At ease\n  tense:\n").scheme.labels[0].description == "At ease"
+    assert read(BASE + "scheme:\n  - calm: At ease\n  - tense\n").scheme.labels[0].description == "At ease"
 
 
 @pytest.mark.parametrize(
@@ -70,6 +84,8 @@ def test_labels_that_yaml_would_take_for_other_things(read):
         ("adjudicator: boss", "adjudicator: 'boss' is no e-mail address"),
         ("backend: localhost:9090", "backend: give the address"),
         ("setups: [default", "line 4: this is not valid YAML"),
+        ("scheme: ekman\n  Happy: pleased", "line 5: this is not valid YAML (Happy: pleased). An indented line"),
+        ("scheme:\n  Sad: down: very", "line 5: this is not valid YAML (Sad: down: very). Check its"),
         ("setups: &a [*a]", "not valid YAML"),
     ],
 )

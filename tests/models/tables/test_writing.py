@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.replacing import replacing
@@ -55,3 +56,11 @@ def test_an_output_may_not_replace_an_input(tmp_path):
     (tmp_path / "votes.csv").touch()
     with pytest.raises(EmoLabelError, match="also an input"):
         check_outputs([tmp_path / "votes.csv"], [tmp_path / "." / "votes.csv"])
+
+
+@given(st.lists(st.from_regex(r"-?[0-9]{1,9}(\.[0-9]{1,8})?", fullmatch=True), min_size=1, max_size=4))
+def test_numbers_go_back_into_a_workbook_as_numbers_and_lose_no_digit(tmp_path, cells):
+    write_table(pd.DataFrame({"own": cells, "id": "1040", "zip": "00540"}), tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx")["own"].tolist() == cells
+    sheet = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False)
+    assert sheet.to_python()[1][1:] == [1040, "00540"]
