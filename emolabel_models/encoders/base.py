@@ -43,6 +43,11 @@ class Encoder(ABC):
         halves = np.frombuffer(b"".join(found[key] for key in keys), np.float16)
         return halves.reshape(len(keys), self.width).astype(np.float32)
 
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Encode texts that will be asked for, as long as they will still be remembered then."""
+        if len(self._remembered) + len(texts) <= 0.9 * REMEMBERED_TEXTS:
+            self.encode(texts)
+
     def mean(self, texts: Sequence[str]) -> Vectors:
         """The mean of one or more texts' vectors."""
         return np.asarray(self.encode(texts).mean(axis=0))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -30,13 +31,12 @@ class LanguageGuard:
     word_odds: dict[str, float]
 
     def is_english(self, text: str) -> bool:
-        return BENEFIT_OF_DOUBT + sum(map(self._odds, words_of(text))) > 0
+        known = self._latin_words
+        return BENEFIT_OF_DOUBT + sum([known[word] if word in known else _odds(word) for word in words_of(text)]) > 0
 
-    def _odds(self, word: str) -> float:
-        if min(word) > _LAST_LATIN_LETTER:
-            # Some scripts put no spaces between words, so each letter counts.
-            return UNKNOWN_WORD * min(len(word), 4)
-        return self.word_odds.get(word, 0.0 if _STRETCHED.search(word) else UNKNOWN_WORD)
+    @cached_property
+    def _latin_words(self) -> dict[str, float]:
+        return {word: odds for word, odds in self.word_odds.items() if word.isascii() or not _is_other_script(word)}
 
     def save(self, path: Path) -> None:
         words = np.frombuffer(" ".join(self.word_odds).encode(), np.uint8)
@@ -47,3 +47,14 @@ class LanguageGuard:
         with np.load(path, allow_pickle=False) as arrays:
             words = arrays["words"].tobytes().decode().split()
             return cls(dict(zip(words, arrays["odds"].tolist(), strict=True)))
+
+
+def _odds(unknown_word: str) -> float:
+    if _is_other_script(unknown_word):
+        # Some scripts put no spaces between words, so each letter counts.
+        return UNKNOWN_WORD * min(len(unknown_word), 4)
+    return 0.0 if _STRETCHED.search(unknown_word) else UNKNOWN_WORD
+
+
+def _is_other_script(word: str) -> bool:
+    return min(word) > _LAST_LATIN_LETTER

@@ -35,7 +35,7 @@ class OnnxEncoder(Encoder):
         super().__init__(width=self._session.get_outputs()[0].shape[1])
 
     def _embed(self, texts: list[str]) -> Vectors:
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
         vectors = np.empty((len(texts), self.width), np.float32)
 
         def run(rows: list[int]) -> None:

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 
+_MARKS = ("&", "@", "#", "://", "www.")
 _LINK = re.compile(r"\b(?:https?://|www\.)\S+")
 _MENTION = re.compile(r"(?<!\w)@\w+")
 _HASHTAG = re.compile(r"(?<!\w)#(\w+)")
@@ -30,6 +31,8 @@ def plain_text(text: str) -> str:
     >>> plain_text("@sam we lost 😢😢 #WorstDayEver https://example.com/1")
     'we lost (crying face) Worst Day Ever'
     """
+    if text.isascii() and not any(map(text.__contains__, _MARKS)):
+        return " ".join(text.split())
     plain = _MENTION.sub(" ", _LINK.sub(" ", html.unescape(text)))
     plain = _HASHTAG.sub(lambda tag: _WORD_START.sub(" ", tag[1]), plain)
     plain = _EMOJI_RUN.sub(_spell_out, _SKIN_TONE.sub("", plain))

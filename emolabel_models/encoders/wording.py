@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from heapq import nlargest
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -33,7 +34,7 @@ def features_of(text: str) -> set[str]:
     ['so', 'so worried', 'worri-', 'worried']
     """
     tokens = _TOKEN.findall(text.casefold())
-    stems = (f"{token[:STEM_LENGTH]}-" for token in tokens if len(token) >= STEM_LENGTH)
+    stems = [token[:STEM_LENGTH] + "-" for token in tokens if len(token) >= STEM_LENGTH]
     return {*tokens, *stems, *map(" ".join, pairwise(tokens))}
 
 
@@ -42,8 +43,10 @@ def wording_table(texts: Sequence[str]) -> WordingTable:
     from scipy.sparse import csr_array
 
     found = [features_of(text) for text in texts]
-    counts = Counter(feature for features in found for feature in features)
-    chosen = sorted(counts, key=lambda feature: (-counts[feature], feature))[:MOST_FEATURES]
+    counts = Counter(chain.from_iterable(found))
+    least = min(nlargest(MOST_FEATURES, counts.values()), default=0)
+    common = sorted(feature for feature, count in counts.items() if count >= least)
+    chosen = sorted(common, key=counts.__getitem__, reverse=True)[:MOST_FEATURES]
     places = {feature: place for place, feature in enumerate(chosen)}
     rarity = 1 - np.log([counts[feature] for feature in chosen]) / np.log(len(texts) + 1)
     columns, values = zip(*(_row(features, places) for features in found), strict=True)
@@ -58,12 +61,12 @@ def wording_logits(texts: Sequence[str], places: Mapping[str, int], weights: Vec
     logits = np.zeros((len(texts), weights.shape[1]), np.float32)
     for row, text in enumerate(texts if places else ()):
         columns, value = _row(features_of(text), places)
-        logits[row] = value * weights[columns].sum(axis=0)
+        logits[row] = value * np.add.reduce(weights.take(columns, axis=0))
     return logits
 
 
 def _row(features: set[str], places: Mapping[str, int]) -> tuple[list[int], float]:
-    return sorted(places[feature] for feature in features if feature in places), (len(features) + 1) ** -0.5
+    return sorted([places[feature] for feature in features if feature in places]), (len(features) + 1) ** -0.5
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,10 @@ from emolabel_models.rankers.examples import Examples, Integers
 from emolabel_models.rankers.ranking import best_first
 
 _CURVE_SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000)
+# A point this near the last one would cost a fit and show nothing new.
+_NEAR_THE_END = 0.75
+# On this many texts a point is known to about a percent, and further splits are not worth their time.
+_ENOUGH_FOR_THE_CURVE = 5_000
 
 
 class Split(NamedTuple):
@@ -41,11 +45,11 @@ def run_trial(ranker: Ranker, splits: list[Split], coverage: float | None, advan
     """A ranker that is already fitted is used as it is. Any other is trained anew for each split."""
     is_saved = ranker.is_fitted
     fewest = min(len(split.training) for split in splits)
-    sizes = [size for size in _CURVE_SIZES if size < fewest] + ([] if ranker.needs_labels else [0])
+    sizes = [size for size in _CURVE_SIZES if size < _NEAR_THE_END * fewest] + ([] if ranker.needs_labels else [0])
     learns = ranker.learns_from_labels and not is_saved
     by_size: dict[int, list[Integers]] = {size: [] for size in sorted(sizes) if learns}
     orders, lengths = [], []
-    fitted, unreadable = ranker, 0
+    fitted, unreadable, tested = ranker, 0, 0
     for training, test, corpus in splits:
         if not is_saved and (learns or coverage or fitted is ranker):
             fit = Ranker.fit_examples if coverage is None else fit_with_coverage
@@ -55,16 +59,18 @@ def run_trial(ranker: Ranker, splits: list[Split], coverage: float | None, advan
         unreadable += int(np.sum(~fitted.readable(test.texts)))
         if coverage is not None:
             lengths.append(covering_lengths(fitted, scores, coverage))
-        for size in list(by_size):
+        for size in list(by_size) if tested < _ENOUGH_FOR_THE_CURVE else ():
             try:
                 smaller = fitted.untrained().fit_examples(training.select(slice(size)) + corpus)
                 by_size[size].append(best_first(smaller.label_scores(test.texts)))
             except EmoLabelError:  # So few texts may hold nothing that this ranker can use.
                 del by_size[size]
+        tested += len(test)
         advance()
     gold = np.concatenate([split.test.targets for split in splits])
     scoring = Scoring(ranker.scheme.names, np.vstack(orders), gold)
-    curve = {size: Scoring(ranker.scheme.names, np.vstack(parts), gold) for size, parts in by_size.items()}
+    points = {size: np.vstack(parts) for size, parts in by_size.items()}
+    curve = {size: Scoring(ranker.scheme.names, found, gold[: len(found)]) for size, found in points.items()}
     return Trial(
         scoring,
         curve | {fewest: scoring} if learns else {},

@@ -42,6 +42,9 @@ class Ranker(ABC):
         """Which texts the ranker can judge. The others are shown with the full list of labels."""
         return np.ones(len(texts), dtype=np.bool_)
 
+    def prepare(self, texts: Iterable[object]) -> None:  # noqa: B027
+        """Do ahead of time, while waiting for more texts, any work on these that needs no fit."""
+
     def pretrained_on(self, texts: list[str]) -> Mask:
         """Which texts it knew the labels of before any fit."""
         return np.zeros(len(texts), dtype=np.bool_)

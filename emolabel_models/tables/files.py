@@ -11,7 +11,7 @@ FilePath = str | os.PathLike[str]
 
 # What editors and Excel write, each with its weight. Unweighted, short Western files pass for other alphabets.
 _ENCODINGS = {
-    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "cp1252"), 1.0),
+    **dict.fromkeys(("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"), 1.0),
     "mac-roman": 0.7,
     **dict.fromkeys(("cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs"), 0.25),
 }
@@ -37,4 +37,4 @@ def encoding_of(content: bytes) -> str:
         content, ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
     best = max(guesses, key=lambda guess: guess["confidence"] * _ENCODINGS.get(guess["encoding"] or "", 1))
-    return best["encoding"] or "utf-8"
+    return (best["encoding"] or "ascii").replace("ascii", "utf-8")

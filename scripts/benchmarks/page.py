@@ -8,7 +8,10 @@ from pathlib import Path
 
 from benchmarks.measurement import Measurement
 
-TOPICS = ("ranking_speed", "serving", "study_creating", "study_preannotating", "study_pulling", "analysis", "commands")
+TOPICS = (
+    *("ranking_speed", "serving", "study_creating", "study_preannotating", "study_pulling", "analysis"),
+    *("commands", "study_commands", "routes", "functions"),
+)
 
 _PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"
 _MARKER = "<!-- The benchmark command writes everything below. -->"

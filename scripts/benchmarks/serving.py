@@ -57,8 +57,8 @@ class Caller:
         self._client.request("POST" if body else "GET", path, content=body).raise_for_status()
         self.seconds[path].append(time.perf_counter() - start)
 
-    def annotate_in_bulk(self, project: SimulatedProject, pairs: Pairs) -> None:
-        events = [project.annotated(number, *pair) for number, pair in enumerate(pairs)]
+    def annotate_in_bulk(self, project: SimulatedProject, pairs: Pairs, first: int = 0) -> None:
+        events = [project.annotated(number, *pair) for number, pair in enumerate(pairs, first)]
         lists = {key: [event[key] for event in events] for key in ("annotation", "task")}
         self.call("/webhook", project.event("ANNOTATIONS_CREATED", len(events), **lists))
 
@@ -89,7 +89,7 @@ def _memory(scratch: Path, pairs: Pairs) -> Measurement:
         projects = [replace(PROJECT, id=number) for number in range(PROJECTS)]
         for project in projects:
             caller.annotate_in_bulk(project, pairs[200 * project.id :][:200])
-        _wait_for_reviews(server.url)
+        wait_for_reviews(server.url)
         for project in projects:
             caller.call("/predict", project.predict("At last!"))
         kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)]))
@@ -109,11 +109,11 @@ def _load(scratch: Path, pairs: Pairs) -> list[Measurement]:
             for person in range(ANNOTATORS)
         ]
         manager.call("/predict", bulk)
-        _wait_for_reviews(server.url, learner.uid)
+        wait_for_reviews(server.url, learner.uid)
         finished.set()
         for person in work:
             person.result()
-        _wait_for_reviews(server.url)
+        wait_for_reviews(server.url)
         retraining = _retraining_seconds(server.url, learner)
     slowest = ", ".join(f"`{path}` {max(annotators.seconds[path]):.2f} s" for path in TIME_LIMITS)
     return [
@@ -146,12 +146,12 @@ def _retraining_seconds(url: str, project: SimulatedProject) -> float:
         time.sleep(3)  # The backend rests after a review, and that is not training.
         start = time.perf_counter()
         Caller(url).call("/webhook", project.event("START_TRAINING"))
-        _wait_for_reviews(url)
+        wait_for_reviews(url)
         times.append(time.perf_counter() - start)
     return times[-1]
 
 
-def _wait_for_reviews(url: str, group: str = ".*") -> None:
+def wait_for_reviews(url: str, group: str = ".*") -> None:
     pending = re.compile(f'emolabel_review_pending{{group="{group}"}} 1')
     with httpx.Client(base_url=url, timeout=300) as client:
         wait_for(lambda: not pending.search(client.get("/metrics").text), seconds=600, pause=0.2)

@@ -6,6 +6,8 @@ rates are compared. The API's own limit is one request that imports ready-made p
 
 from pathlib import Path
 
+import orjson
+
 from benchmarks.measurement import EMOLABEL, Measurement, time_call, time_command
 from benchmarks.study_server import own_label_studio, sentences
 from emolabel_backend.demo.servers import running_backend
@@ -49,7 +51,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
 def _import_rate(gateway: Gateway, project_id: int) -> float:
     ranking = Ranking(_SCHEME.names, (0.1,) * len(_SCHEME.names), _SCHEME.shortlist_size)
     prediction = encode_prediction(parse_config(build_config(_SCHEME)), ranking, "ready-made")
-    ready = [prediction | {"task": task["id"]} for task in gateway.tasks(project_id, annotations=False)]
+    ready = [orjson.dumps(prediction | {"task": task["id"]}) for task in gateway.tasks(project_id, annotations=False)]
     return len(ready) / time_call(lambda: gateway.import_predictions(project_id, ready), 1)
 
 

@@ -33,7 +33,7 @@ def derive_lexicon(examples: Sequence[Example], model: Model) -> list[tuple[str,
     counts = Counter(lemma for example in examples for lemma in _lemmas(example.text))
     lemmas = sorted(lemma for lemma, count in counts.items() if count > 1 and simplemma.is_known(lemma, "en"))
     evidence = evidence_for(model, meanings_of(PLUTCHIK.labels))
-    readings = evidence.read(lemmas)
+    readings = evidence.read(lemmas, evidence.model.encoder.encode(lemmas))
     scores = softmax(np.einsum("wsl,s->wl", readings, AWAY_WEIGHTS))
     counted = telling_words(examples)
     return [

@@ -144,10 +144,10 @@ class Gateway(Connection):
         """Add tasks, with any predictions inline: all of them or none, in one request."""
         self.request("POST", f"/api/projects/{project_id}/import", json=list(tasks))
 
-    def import_predictions(self, project_id: int, predictions: Sequence[Task]) -> None:
-        """Add predictions, each naming its `task`, in one request."""
+    def import_predictions(self, project_id: int, predictions: Sequence[bytes]) -> None:
+        """Add predictions, each as JSON that names its `task`, in one request."""
         path = f"/api/projects/{project_id}/import/predictions"
-        self.request("POST", path, json=list(predictions))
+        self.request("POST", path, json=list(map(orjson.Fragment, predictions)))
 
     def delete_untouched_tasks(self, project_id: int, task_ids: Sequence[int]) -> None:
         """Delete those of the tasks that have no annotation, as the server sees them then."""

@@ -5,9 +5,10 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from pathlib import Path
 
+from emolabel_backend.parts import in_parts
 from emolabel_backend.store.interface import Change, StoreUnavailableError
 
 # Older SQLite versions take 999 parameters.
@@ -86,7 +87,7 @@ class SqliteStore:
 
 def _statements(changes: Iterable[Change]) -> Iterator[tuple[str, list[object]]]:
     for (table, removes), run in groupby(changes, lambda change: (change.table, change.value is None)):
-        while part := list(islice(run, _ROWS_A_STATEMENT)):
+        for part in in_parts(run, _ROWS_A_STATEMENT):
             if removes:
                 places = ", ".join("?" * len(part))
                 keys = (change.key for change in part)

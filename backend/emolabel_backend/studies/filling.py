@@ -67,7 +67,7 @@ def _match(
     while missing:
         reach(len(batch.items) - len(missing))
         tasks = _next_import(missing)
-        made.sent = SentImport.of(size, len(tasks))
+        made.sent = SentImport.of(size, len(tasks), slowest_rate=100)
         record.save_ledger()
         gateway.import_tasks(project_id, tasks)
         made.sent = None

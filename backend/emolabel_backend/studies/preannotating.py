@@ -1,18 +1,21 @@
 """Storing a prediction for every task of a project, so that the editor shows them with no backend."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import blake2b
 from importlib.metadata import version as package_version
 from pathlib import Path
+from typing import TypeVar
 
+import orjson
 from platformdirs import user_state_path
 
 from emolabel_backend.api.messages import project_uid
 from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends
 from emolabel_backend.label_studio.connecting import check_texts
-from emolabel_backend.label_studio.gateway import Filter, Gateway, Project, Task, task_filter
+from emolabel_backend.label_studio.gateway import TASKS_A_PAGE, Filter, Gateway, Project, Task, task_filter
+from emolabel_backend.parts import in_parts
 from emolabel_backend.studies.folder import Folder
 from emolabel_backend.studies.projects import is_study_project
 from emolabel_backend.studies.sent_import import SentImport
@@ -25,11 +28,13 @@ from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.rankers.training import ranker_to_train
 
 _VERSION_PREFIX = "emolabel-"
-# After each import Label Studio recounts every task that has a prediction, so imports must be few.
-_TASKS_AN_IMPORT = 25_000
-# For the progress bar: how often it moves, and how much of a task's work is its ranking.
-_TASKS_A_STEP = 4_000
-_RANKING_SHARE = 0.5
+# After each import Label Studio recounts every task that has a prediction, which takes six times as long as
+# storing them. So imports are few, and limited only by what it accepts in one request.
+_BYTES_AN_IMPORT = 50_000_000
+# For the progress bar: a task is read, ranked and stored.
+_SHARE_OF_A_STEP = 1 / 3
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -68,19 +73,28 @@ def preannotate_project(
     uid = project_uid(project.id, project.created_at)
     folder = Folder(user_state_path("emolabel") / "preannotate" / uid)
     with folder.locked(voice.tell), voice.progress("Ranking and storing") as advance:
-        texts = {task["id"]: asked.text_of(task["data"]) for task in gateway.tasks(project_id, annotations=False)}
-        if not texts:
-            raise EmoLabelError(f"Project {project_id} has no tasks. Import some first.")
         if sent := folder.read("sent", SentImport):
             sent.wait(lambda: gateway.counts(project_id, [_having(version)]).tasks)
         done = {task["id"] for task in gateway.tasks(project_id, [_having(version)], annotations=False)}
-        due = [task_id for task_id in texts if task_id not in done]
-        advance(len(done), total=len(texts))
+        advance(len(done), total=gateway.counts(project_id).tasks)
+        texts: dict[int, str | None] = {}
+        for tasks in _one_ahead(in_parts(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
+            texts |= {task["id"]: asked.text_of(task["data"]) for task in tasks}
+            ranker.prepare(texts[task["id"]] for task in tasks if task["id"] not in done)
+            advance(sum(task["id"] not in done for task in tasks) * _SHARE_OF_A_STEP)
+        if not texts:
+            raise EmoLabelError(f"Project {project_id} has no tasks. Import some first.")
+        due = {task_id: text for task_id, text in texts.items() if task_id not in done}
         if due and is_ranker_name(model):
             corpus = Examples.collect(asked.scheme, texts.values())
             ranker.fit_examples(corpus if examples is None else examples + corpus)
-        imports = _ranked_imports(ranker, asked, {task_id: texts[task_id] for task_id in due}, version, advance)
-        empty = _store(gateway, project_id, folder, imports, len(done), advance)
+        count, empty = len(done), 0
+        for predictions, blank in _one_ahead(_imports(_predictions(ranker, asked, due, version, advance))):
+            folder.write("sent", SentImport, SentImport.of(count, len(predictions), slowest_rate=1000))
+            gateway.import_predictions(project_id, predictions)
+            folder.remove("sent")
+            count, empty = count + len(predictions), empty + blank
+            advance(len(predictions) * _SHARE_OF_A_STEP)
     notes = _show_in_editor(gateway, project, version)
     return Preannotation(project_id, version, len(texts), len(due), empty, notes)
 
@@ -99,46 +113,37 @@ def _having(version: str) -> Filter:
     return task_filter("predictions_model_versions", "contains", [version], "List")
 
 
-def _ranked_imports(
+def _predictions(
     ranker: Ranker, question: Question, texts: dict[int, str | None], version: str, advance: Callable[..., None]
-) -> Iterator[list[Task]]:
-    for ids in _parts(list(texts), _TASKS_AN_IMPORT):
-        predictions = []
-        for part in _parts(ids, _TASKS_A_STEP):
-            rankings = rank_texts(ranker, [texts[task_id] for task_id in part], top=question.shortlist_size)
-            predictions += [
-                encode_prediction(question, ranking, version) | {"task": task_id}
-                for task_id, ranking in zip(part, rankings, strict=True)
-            ]
-            advance(len(part) * _RANKING_SHARE)
-        yield predictions
+) -> Iterator[Task]:
+    for ids in in_parts(texts, TASKS_A_PAGE):
+        rankings = rank_texts(ranker, [texts[task_id] for task_id in ids], top=question.shortlist_size)
+        for task_id, ranking in zip(ids, rankings, strict=True):
+            yield encode_prediction(question, ranking, version) | {"task": task_id}
+        advance(len(ids) * _SHARE_OF_A_STEP)
 
 
-def _parts(ids: list[int], size: int) -> Iterator[list[int]]:
-    return (ids[start : start + size] for start in range(0, len(ids), size))
+def _imports(predictions: Iterable[Task]) -> Iterator[tuple[list[bytes], int]]:
+    """The predictions of each request as JSON, and how many of them are empty."""
+    encoded, size, empty = list[bytes](), 0, 0
+    for prediction in predictions:
+        # A copy, since orjson's own bytes keep the whole of its buffer.
+        encoded.append(bytes(memoryview(orjson.dumps(prediction))))
+        size, empty = size + len(encoded[-1]), empty + (not prediction["result"])
+        if size >= _BYTES_AN_IMPORT:
+            yield encoded, empty
+            encoded, size, empty = [], 0, 0
+    if encoded:
+        yield encoded, empty
 
 
-def _store(
-    gateway: Gateway,
-    project_id: int,
-    folder: Folder,
-    imports: Iterator[list[Task]],
-    count: int,
-    advance: Callable[..., None],
-) -> int:
-    """Send each import while the next is being ranked. Returns how many predictions were empty."""
-    empty = 0
-    with ThreadPoolExecutor(max_workers=1) as ranking:
-        coming: Future[list[Task] | None] = ranking.submit(next, imports, None)
-        while predictions := coming.result():
-            coming = ranking.submit(next, imports, None)
-            folder.write("sent", SentImport, SentImport.of(count, len(predictions)))
-            gateway.import_predictions(project_id, predictions)
-            folder.remove("sent")
-            count += len(predictions)
-            empty += sum(not prediction["result"] for prediction in predictions)
-            advance(len(predictions) * (1 - _RANKING_SHARE))
-    return empty
+def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Make each item while the one before is in use, so that Label Studio and the ranker work at once."""
+    with ThreadPoolExecutor(max_workers=1) as maker:
+        coming: Future[Item | None] = maker.submit(next, items, None)
+        while item := coming.result():
+            coming = maker.submit(next, items, None)
+            yield item
 
 
 def _show_in_editor(gateway: Gateway, project: Project, version: str) -> list[str]:

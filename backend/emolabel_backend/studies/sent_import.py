@@ -7,7 +7,6 @@ from typing import Self
 from pydantic import BaseModel
 
 _PATIENCE_SECONDS = 5.0
-_SLOW_ROWS_A_SECOND = 100
 _POLL_SECONDS = 0.5
 
 
@@ -18,8 +17,9 @@ class SentImport(BaseModel):
     give_up_at: float
 
     @classmethod
-    def of(cls, count_before: int, rows: int) -> Self:
-        patience = _PATIENCE_SECONDS + rows / _SLOW_ROWS_A_SECOND
+    def of(cls, count_before: int, rows: int, slowest_rate: int) -> Self:
+        """`slowest_rate` is the fewest rows a second that a busy server stores."""
+        patience = _PATIENCE_SECONDS + rows / slowest_rate
         return cls(count_after=count_before + rows, give_up_at=time.time() + patience)
 
     def wait(self, count: Callable[[], int]) -> None:

@@ -56,7 +56,7 @@ def adapted_prior(evidence: Evidence, texts: Sequence[str]) -> tuple[Prior, floa
     belief = _belief(vectors)
     distance = _distance_from_home(evidence, vectors)
     expected = softmax(prior.bias)
-    found = softmax(prior.logits(evidence.read(texts))).mean(axis=0)
+    found = softmax(prior.logits(evidence.read(texts, vectors))).mean(axis=0)
     surplus = np.log((belief * found + (1 - belief) * expected) / expected)
     response = np.interp(distance / (distance + STYLE_RADIUS), (0, 1), (NEAR_RESPONSE, FAR_RESPONSE))
     return Prior(prior.mix, (prior.bias + belief * response * surplus).astype(np.float32)), familiarity

@@ -47,7 +47,7 @@ class _Term(NamedTuple):
 def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Examples) -> Correction:
     """Learn how far to trust each source and each label's name, and what else tells labels apart."""
     vectors = evidence.model.encoder.encode(labelled.texts)
-    readings, trust = evidence.read(labelled.texts), evidence.trust
+    readings, trust = evidence.read(labelled.texts, vectors), evidence.trust
     belief = _belief_in_names(prior.logits(readings), labelled)
     prior = Prior(belief * prior.mix, belief * prior.bias)
     known = belief * trust[:-1].max(axis=0)

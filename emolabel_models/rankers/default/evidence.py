@@ -50,9 +50,9 @@ class Evidence:
     # How common each label would be in GoEmotions.
     home_shares: Vectors
 
-    def read(self, texts: Sequence[str]) -> Vectors:
-        """The evidence by text, source and label."""
-        heads, vectors = self.model.heads, self.model.encoder.encode(texts)
+    def read(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
+        """The evidence by text, source and label, for texts with their encoder's `vectors`."""
+        heads = self.model.heads
         evidence = np.zeros((len(texts), *self.trust.shape), np.float32)
         found = {name: head.probabilities(vectors) for name, head in heads.by_name.items()} if heads else {}
         if self.model.wording:

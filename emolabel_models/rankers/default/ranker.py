@@ -1,5 +1,6 @@
 """The default ranker."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -18,7 +19,7 @@ from emolabel_models.rankers.default.adaptation import Prior, adapted_prior
 from emolabel_models.rankers.default.correction import Correction, correct
 from emolabel_models.rankers.default.evidence import Evidence, evidence_for
 from emolabel_models.rankers.default.meanings import Meaning, meanings_of
-from emolabel_models.rankers.examples import Examples, Floats
+from emolabel_models.rankers.examples import Examples, Floats, clean_texts
 
 ADAPTATION_TEXTS = 2000
 # Once this many labelled texts, and most, are in other languages, scores for such texts rest on labels.
@@ -41,9 +42,7 @@ class DefaultRanker(Ranker):
     encoder: str | None = None
 
     def _learn(self, examples: Examples) -> None:
-        # A saved ranker must find the encoder's folder from any working directory.
-        folder = Path(self.encoder) if self.encoder else None
-        self.encoder_ = str(folder.resolve()) if folder and folder.is_dir() else self.encoder
+        self.encoder_ = self._encoder_source()
         model = load_model(self.encoder_)
         self.fingerprint_ = model.encoder.fingerprint()
         # Kept, since a saved ranker may be asked to answer in other words for the same labels.
@@ -80,14 +79,22 @@ class DefaultRanker(Ranker):
         """The shipped encoder declines text in other languages, until it has labels for such text."""
         return super().readable(texts) if self.ensure_fitted().reads_any_language_ else self._english(texts)
 
+    def prepare(self, texts: Iterable[object]) -> None:
+        load_model(self.encoder_ if self.is_fitted else self._encoder_source()).encoder.prepare(clean_texts(texts))
+
     def pretrained_on(self, texts: list[str]) -> NDArray[np.bool_]:
         known = load_model(self.ensure_fitted().encoder_).training_texts
         return known.include(texts) if known else super().pretrained_on(texts)
 
+    def _encoder_source(self) -> str | None:
+        # A saved ranker must find the encoder's folder from any working directory.
+        folder = Path(self.encoder) if self.encoder else None
+        return str(folder.resolve()) if folder and folder.is_dir() else self.encoder
+
     def _logits(self, texts: list[str]) -> Vectors:
         evidence = self._evidence()
-        logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts))
-        logits += evidence.model.encoder.encode(texts) @ self.vector_weights_
+        vectors = evidence.model.encoder.encode(texts)
+        logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts, vectors)) + vectors @ self.vector_weights_
         return logits + wording_logits(texts, self.features_, self.feature_weights_)
 
     def _evidence(self) -> Evidence:

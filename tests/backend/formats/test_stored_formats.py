@@ -1,4 +1,4 @@
-"""What a release stored must open in every later one. The files in version-1 were written by 0.1.0, and never change."""
+"""What a release stored must open in every later one. 0.1.0 wrote the files in version-1, which never change."""
 
 import json
 import shutil

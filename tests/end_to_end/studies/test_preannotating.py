@@ -22,7 +22,7 @@ def test_a_stopped_run_is_finished_and_the_editor_gets_the_shortlist(emolabel, g
         real(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(preannotating, "_TASKS_AN_IMPORT", 3)
+    monkeypatch.setattr(preannotating, "_BYTES_AN_IMPORT", 1000)
     with monkeypatch.context() as patch:
         patch.setattr(Gateway, "import_predictions", stop)
         assert emolabel("preannotate", project["id"]).code != 0
