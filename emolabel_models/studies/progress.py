@@ -109,7 +109,7 @@ def _person(
         flags.append(rank["reason"])
     marks = pulled.rows["flag"][pulled.rows[BATCH].isin([batch.name for batch in batches])]
     kinds = marks[marks != ""].str.split("; ").explode().str.replace(r":.*| by .*", "", regex=True)
-    flags += [f"{kind} ({count:,})" for kind, count in kinds.value_counts().items()]
+    flags += [f"{kind} ({count:,})" for kind, count in kinds.value_counts().sort_index().items()]
     return PersonProgress(
         annotator=person,
         done=done,

@@ -1,6 +1,6 @@
 """Each route of `emolabel serve` is called once over HTTP, for a live study of ten annotators: with 100 texts, and with
-200,000 that each have an annotation. `/predict` is sent all of the texts, up to its limit of 100,000, and `/webhook` one
-more annotation. The memory is the backend's peak over all of it, training included.
+200,000 that each have an annotation. `/predict` is sent all of the texts, up to its limit of 100,000, and `/webhook`
+one more annotation. The memory is the backend's peak over all of it, training included.
 """
 
 import re
