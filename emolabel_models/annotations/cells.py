@@ -26,13 +26,15 @@ def as_text(value: object) -> str:
     """
     if isinstance(value, str):
         return value
+    if value is None or isinstance(value, int):
+        return "" if value is None else str(value)
     if isinstance(value, np.ndarray | set | frozenset):
         value = sorted(map(as_text, value))
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None or value is pd.NA or value != value else str(value)
+    return "" if value is pd.NA or value != value else str(value)
 
 
 def factorize(column: pd.Series) -> tuple[Codes, list[str]]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from emolabel_config.answers import Answer, answer_controls, decode_result
+from emolabel_config.answers import answer_controls, decode_result
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.annotations.answers import SEPARATOR
 from emolabel_models.annotations.cells import as_text
@@ -36,11 +36,12 @@ def annotations_from_tasks(tasks: Iterable[Record], question: "Question | str | 
     tasks = [task for task in tasks if _annotations(task)]
     parsed = None if isinstance(question, str | None) else question
     control = question.control if not isinstance(question, str | None) else _answer_control(tasks, question)
-    data = pd.DataFrame([_data(task) for task in tasks], index=range(len(tasks)), dtype=object)
+    fields = [_data(task) for task in tasks]
+    data = pd.DataFrame(fields, index=range(len(tasks)), dtype=object)
     text_field = parsed.text_field if parsed else text_column(data.drop(columns=control, errors="ignore"))
-    texts = [(parsed and parsed.text_of(_data(task))) or as_text(_data(task).get(text_field or "")) for task in tasks]
+    texts = [(parsed and parsed.text_of(own)) or as_text(own.get(text_field or "")) for own in fields]
     task_ids = [as_text(task.get("id", place)) for place, task in enumerate(tasks, start=1)]
-    own_ids = [as_text(_data(task).get("item")) for task in tasks]
+    own_ids = [as_text(own.get("item")) for own in fields]
     items = own_ids if identifies(own_ids, texts) else task_ids
 
     rows, places = [], []
@@ -51,7 +52,7 @@ def annotations_from_tasks(tasks: Iterable[Record], question: "Question | str | 
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
     for field in data.columns.drop([text_field, "item"] if items is own_ids else [text_field], errors="ignore"):
         reserved = field in (*LONG_TABLE, control) and (field not in MEANINGFUL_FIELDS or field == "text")
-        values = [as_text(_data(task).get(field)) for task in tasks]
+        values = [as_text(own.get(field)) for own in fields]
         table[own_name(field) if reserved else field] = [values[place] for place in places]
     return table
 
@@ -80,7 +81,7 @@ def text_column(data: pd.DataFrame) -> str | None:
 
 def person(value: object) -> str:
     """An annotator, whom Label Studio gives as an id, an address or an object."""
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         value = value.get("email") or value.get("username") or value.get("id")
     return as_text(value)
 
@@ -136,6 +137,7 @@ def _row(
 
 def _offered(annotation: Record, control: str) -> tuple[str, ...]:
     """What the annotation's prediction put on screen, for results that lost their own record of it."""
-    prediction = annotation.get("prediction")
-    offer: Answer = decode_result(prediction.get("result") if isinstance(prediction, Mapping) else None, control)
+    if not isinstance(prediction := annotation.get("prediction"), dict):
+        return ()
+    offer = decode_result(prediction.get("result"), control)
     return offer.shown or offer.labels

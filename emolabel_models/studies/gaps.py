@@ -42,5 +42,5 @@ def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collec
     counted_votes = votes[(votes["setup"] != ADJUDICATION) & ~votes["annotator"].isin(flagged)]
     labels = Counter(counted_votes.drop_duplicates(["item", "annotator"])["item"].tolist())
     labels.update(key for batch in plan.stage("work") for key in work.waiting(batch))
-    settled = {*votes["item"][(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)]}
-    return [key for key in sorted(plan.items("work") - settled) if labels[key] < plan.labels_per_text]
+    settled = set(votes["item"][(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)].tolist())
+    return sorted(key for key in plan.items("work") - settled if labels[key] < plan.labels_per_text)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 VARIABLE = re.compile(r"\$([\w.\[\]]*[\w\]])")
 
@@ -20,7 +21,7 @@ class TextSource:
     utterance_key: str | None = None
     """For a dialogue, the key under which each turn keeps its words."""
 
-    @property
+    @cached_property
     def fields(self) -> list[str]:
         return VARIABLE.findall(self.template)
 

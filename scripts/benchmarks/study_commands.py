@@ -48,7 +48,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
 def _time_commands(data: Path, folder: Path, size: int) -> Iterator[tuple[str, Run]]:
     def timed(work: str, *arguments: object) -> tuple[str, Run]:
         run = time_command([*EMOLABEL, *map(str, arguments)])
-        print(work, size, run, flush=True)
+        print(f"{work}, {size:,} texts: {run}", flush=True)
         return work, run
 
     study, texts = folder / "study.yaml", labelled_texts(data, size)[["text"]]

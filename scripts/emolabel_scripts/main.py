@@ -1,5 +1,6 @@
 """The `emolabel` command: its subcommands, and how a mistake is told."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -17,6 +18,8 @@ COMMANDS = {
     "Analyse annotations": ("agreement", "rank", "consensus", "effects", "report"),
     "Rank texts offline": ("suggest", "train", "evaluate"),
 }
+# At Python's default of 700, half the time to read a large export goes on looking for garbage.
+_OBJECTS_A_COLLECTION = 100_000
 
 
 def build_app() -> typer.Typer:
@@ -52,6 +55,7 @@ def _common_options(
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Texts hold emoji, whatever the locale can print.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
         build_app()(arguments, prog_name="emolabel")
     except EmoLabelError as error:

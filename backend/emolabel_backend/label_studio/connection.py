@@ -59,7 +59,10 @@ class Connection:
                 "LABEL_STUDIO_API_KEY holds characters that no token has. "
                 "Copy it again from Account & Settings in Label Studio."
             )
-        self._http = httpx.Client(timeout=TIMEOUT, follow_redirects=False)
+        # On a reused connection, Label Studio's own server waits 40 ms for an acknowledgement with each answer.
+        # With TLS there is a proxy in front that does not, and a new connection costs a handshake.
+        limits = httpx.Limits(max_keepalive_connections=None if self.url.startswith("https") else 0)
+        self._http = httpx.Client(timeout=TIMEOUT, follow_redirects=False, limits=limits)
 
     @cached_property
     def client(self) -> "LabelStudio":

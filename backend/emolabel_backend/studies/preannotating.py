@@ -30,7 +30,7 @@ from emolabel_models.rankers.training import ranker_to_train
 _VERSION_PREFIX = "emolabel-"
 # After each import Label Studio recounts every task that has a prediction, which takes six times as long as
 # storing them. So imports are few, and limited only by what it accepts in one request.
-_BYTES_AN_IMPORT = 50_000_000
+_BYTES_AN_IMPORT = 100_000_000
 # For the progress bar: a task is read, ranked and stored.
 _SHARE_OF_A_STEP = 1 / 3
 
