@@ -23,6 +23,7 @@ class Encoder(ABC):
     def __init__(self, width: int) -> None:
         self.width = width
         self._remembered: OrderedDict[bytes, bytes] = OrderedDict()
+        self._room = REMEMBERED_TEXTS
         self._lock = threading.Lock()
 
     @abstractmethod
@@ -45,7 +46,7 @@ class Encoder(ABC):
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Encode texts that will be asked for, as long as they will still be remembered then."""
-        if len(self._remembered) + len(texts) <= 0.9 * REMEMBERED_TEXTS:
+        if len(self._remembered) + len(texts) <= 0.9 * self._room:
             self.encode(texts)
 
     def mean(self, texts: Sequence[str]) -> Vectors:
@@ -67,8 +68,10 @@ class Encoder(ABC):
 
     def _remember(self, vectors: dict[bytes, bytes]) -> None:
         with self._lock:
+            # A large fit is followed by others on the same texts, and on the held-out rest.
+            self._room = max(self._room, len(vectors) * 3 // 2)
             for key, vector in vectors.items():
                 self._remembered[key] = vector
                 self._remembered.move_to_end(key)
-            while len(self._remembered) > REMEMBERED_TEXTS:
+            while len(self._remembered) > self._room:
                 self._remembered.popitem(last=False)

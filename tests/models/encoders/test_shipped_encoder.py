@@ -65,9 +65,18 @@ class CountingEncoder(base.Encoder):
 def test_recent_texts_are_not_encoded_again_and_memory_is_bounded(monkeypatch):
     monkeypatch.setattr(base, "REMEMBERED_TEXTS", 2)
     encoder = CountingEncoder()
-    for batch in (["a", "bb", "a"], ["a"], ["ccc"], ["a", "bb"]):
+    for batch in (["a", "a"], ["bb"], ["a"], ["ccc"], ["a"], ["bb"]):
         encoder.encode(batch)
     assert encoder.seen == ["a", "bb", "ccc", "bb"]
+
+
+def test_a_job_larger_than_the_memory_is_encoded_once(monkeypatch):
+    monkeypatch.setattr(base, "REMEMBERED_TEXTS", 2)
+    encoder, texts = CountingEncoder(), list("abcdefghij")
+    for fold in range(0, 10, 2):
+        encoder.encode(texts[:fold] + texts[fold + 2 :])
+        encoder.encode(texts[fold : fold + 2])
+    assert sorted(encoder.seen) == texts
 
 
 def test_words_for_one_feeling_lie_together():
