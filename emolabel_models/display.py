@@ -8,7 +8,7 @@ import pandas as pd
 
 _FORMAT: dict[str, Any] = {"index": False, "max_rows": 20, "na_rep": "–", "float_format": "{:z.3f}".format}
 # Notebooks align every cell right, and give a sentence no more room than a number.
-_STYLE = "<style>.emolabel td, .emolabel th {text-align: left; max-width: 32em; width: max-content}</style>"
+_STYLE = "<style>.emolabel td, .emolabel th {text-align: left}</style>"
 
 
 class Shown(ABC):
@@ -27,14 +27,16 @@ class Shown(ABC):
 
     def _repr_html_(self) -> str:
         sentences = [f"<p>{escape(sentence)}</p>" for sentence in self.sentences()]
-        tables = [
-            f"<h4>{escape(title)}</h4>{table.to_html(border=0, classes='emolabel', **_FORMAT)}"
-            for title, table in self._filled()
-        ]
+        tables = [f"<h4>{escape(title)}</h4>{_as_html(table)}" for title, table in self._filled()]
         return "".join((_STYLE, *sentences, *tables))
 
     def _filled(self) -> list[tuple[str, pd.DataFrame]]:
         return [(title, table) for title, table in self.tables().items() if len(table)]
+
+
+def _as_html(table: pd.DataFrame) -> str:
+    room: dict[Any, str] = {"text": "22em"} if "text" in table else {}
+    return table.to_html(border=0, classes="emolabel", col_space=room, **_FORMAT)
 
 
 def records(table: pd.DataFrame) -> list[dict[str, object]]:
