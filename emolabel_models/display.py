@@ -36,7 +36,7 @@ class Shown(ABC):
 
 def _as_html(table: pd.DataFrame) -> str:
     room: dict[Any, str] = {"text": "22em"} if "text" in table else {}
-    return table.to_html(border=0, classes="emolabel", col_space=room, **_FORMAT)
+    return str(table.to_html(border=0, classes="emolabel", col_space=room, **_FORMAT))
 
 
 def records(table: pd.DataFrame) -> list[dict[str, object]]:

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -56,3 +56,14 @@ def time_command(command: Sequence[str | os.PathLike[str]], repeats: int = 1) ->
     """The shortest of several runs of a whole command, with its peak memory."""
     reports = (subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command]) for _ in range(repeats))
     return min(Run(*map(float, report.split())) for report in reports)
+
+
+def timed(work: str, *arguments: object) -> tuple[str, Run]:
+    """One run of `emolabel` with these arguments, under its name in the table."""
+    return work, time_command([*EMOLABEL, *map(str, arguments)])
+
+
+def at_both_sizes(figures: Callable[[int], Mapping[str, object]]) -> list[Measurement]:
+    """A row for each piece of work, on few texts and on ten times the usual number."""
+    small, large = figures(100), figures(200_000)
+    return [Measurement(f"{work}, 100 and 200,000 texts", f"{small[work]}; {large[work]}") for work in small]

@@ -10,7 +10,7 @@ from benchmarks.measurement import Measurement
 
 TOPICS = (
     *("ranking_speed", "serving", "study_creating", "study_preannotating", "study_pulling", "analysis"),
-    *("commands", "study_commands", "routes", "functions"),
+    *("commands", "study_commands", "project_commands", "routes", "functions"),
 )
 
 _PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"

@@ -12,21 +12,19 @@ from pathlib import Path
 import httpx
 
 from benchmarks.inputs import labelled_texts
-from benchmarks.measurement import Measurement, time_call
+from benchmarks.measurement import Measurement, at_both_sizes, time_call
 from benchmarks.serving import PROJECT, Caller, wait_for_reviews
 from emolabel_backend.api.client import register_study
 from emolabel_backend.api.messages import StudyProject, StudyRegistration, study_group
 from emolabel_backend.demo.servers import running_backend
 from emolabel_backend.settings import MAX_TASKS
 
-_SIZES = (100, 200_000)
 _TEAM = {f"person{number}@example.com": replace(PROJECT, id=number) for number in range(10)}
 _GROUP = study_group("timed")
 
 
 def measure(data: Path, scratch: Path) -> list[Measurement]:
-    small, large = (_time_routes(data, scratch / str(size), size) for size in _SIZES)
-    return [Measurement(f"{work}, 100 and 200,000 texts", f"{small[work]}; {large[work]}") for work in small]
+    return at_both_sizes(lambda size: _time_routes(data, scratch / str(size), size))
 
 
 def _time_routes(data: Path, folder: Path, size: int) -> dict[str, str]:

@@ -1,7 +1,7 @@
-"""Each command that needs Label Studio is timed whole, with its peak memory, on 100 texts and on 200,000, made as for
+"""Each command of a study is timed whole, with its peak memory, on 100 texts and on 200,000, made as for
 the offline commands. The study has ten annotators and three labels a text. Nine in ten of its tasks are then given a
 simulated annotation, written straight into the server's database, as its API would take a day over them. The first
-`status` fetches them all. `preannotate`, `connect` and the rest work on a plain project of the same texts.
+`status` fetches them all.
 """
 
 import json
@@ -13,15 +13,11 @@ from pathlib import Path
 import yaml
 
 from benchmarks.inputs import labelled_texts
-from benchmarks.measurement import EMOLABEL, Measurement, Run, time_command
-from benchmarks.simulated_project import plain_config
+from benchmarks.measurement import Measurement, Run, at_both_sizes, timed
 from benchmarks.study_server import ANNOTATORS, own_label_studio
-from emolabel_backend.demo.servers import running_backend
 from emolabel_backend.label_studio.accounts import open_account
-from emolabel_backend.parts import in_parts
 from emolabel_config.schemes import BUILT_IN_LABELS
 
-_SIZES = (100, 200_000)
 _PEOPLE = [f"person{number}@example.com" for number in range(ANNOTATORS)]
 # A text's length picks its label, and one answer in five is a slip.
 _ANNOTATE = """
@@ -41,16 +37,10 @@ _COUNT = "UPDATE task SET total_annotations = 1, is_labeled = 1 WHERE id IN (SEL
 
 
 def measure(data: Path, scratch: Path) -> list[Measurement]:
-    small, large = (dict(_time_commands(data, scratch / str(size), size)) for size in _SIZES)
-    return [Measurement(f"{work}, 100 and 200,000 texts", f"{small[work]}; {large[work]}") for work in small]
+    return at_both_sizes(lambda size: dict(_time_commands(data, scratch / str(size), size)))
 
 
 def _time_commands(data: Path, folder: Path, size: int) -> Iterator[tuple[str, Run]]:
-    def timed(work: str, *arguments: object) -> tuple[str, Run]:
-        run = time_command([*EMOLABEL, *map(str, arguments)])
-        print(f"{work}, {size:,} texts: {run}", flush=True)
-        return work, run
-
     study, texts = folder / "study.yaml", labelled_texts(data, size)[["text"]]
     yield timed("`init`", "init", study)
     texts.to_csv(folder / "sentences.csv", index=False)
@@ -67,14 +57,3 @@ def _time_commands(data: Path, folder: Path, size: int) -> Iterator[tuple[str, R
         yield timed("`pull`", "pull", study, "-o", folder / "votes.csv")
         yield timed("`redeal --from`", "redeal", study, "--from", _PEOPLE[0])
         yield timed("`adjudicate`", "adjudicate", study)
-
-        project = gateway.create_project("Plain", plain_config(BUILT_IN_LABELS["ekman"])).id
-        for part in in_parts(texts["text"], 20_000):
-            gateway.import_tasks(project, [{"data": {"text": text}} for text in part])
-        yield timed("`preannotate`", "preannotate", project)
-        yield timed("`config --project`", "config", "--project", project)
-        gateway.update_project(project, model_version="")
-        with running_backend(folder / "backend") as backend:
-            yield timed("`connect`", "connect", project, "--backend", backend.url)
-            yield timed("`doctor`", "doctor", "--project", project, "--backend", backend.url)
-            yield timed("`model`", "model", project, "--backend", backend.url)
