@@ -25,7 +25,9 @@ def answer_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The largest group of columns that draw on one set of labels, and the others that might have been in it."""
     table = with_standard_names(table, {}).drop(columns=list(SYNONYMS), errors="ignore")
     alike = [name for name in table.columns if looks_like_labels(table[name])]
-    vocabularies = {name: _vocabulary(table[name]) for name in alike if not _is_derived(name)}
+    own = [name for name in alike if not _is_derived(name)]
+    # With no people to compare, it is the models or the rounds that are meant.
+    vocabularies = {name: _vocabulary(table[name]) for name in (own if len(own) > 1 else alike)}
     columns_using = Counter(label for vocabulary in vocabularies.values() for label in vocabulary)
     if not columns_using or max(columns_using.values()) < 2:
         return [], alike

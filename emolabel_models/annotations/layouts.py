@@ -1,5 +1,7 @@
 """Tables that people make themselves: a row a vote, a column an annotator, or a form's row a person."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -14,15 +16,14 @@ from emolabel_models.tables.columns import column_named
 
 BY_ROW = "numbered by row"
 """In a table's `attrs`: its items have no ids of their own."""
-_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
+_TOTALS = re.compile(r"(totals?|grand total|sum|mean|average):?[-\d.,% ]*")
 
 
 def from_plain_table(
     table: pd.DataFrame, layout: Layout, source: str, owner: str | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The long table, and notes on how it was read. `owner` names the annotator of a table that names none."""
-    last_row = [cell for cell in map(as_text, table.iloc[-1]) if cell.strip()]
-    if len(table) > 1 and last_row and label_key(last_row[0]).rstrip(":") in _TOTALS:
+    if len(table) > 1 and _TOTALS.fullmatch(label_key(" ".join(map(as_text, table.iloc[-1])))):
         long, notes = _to_long(table.iloc[:-1], layout, source, owner)
         return long, [f"The last row of {source} holds totals, and is left out.", *notes]
     return _to_long(table, layout, source, owner)
@@ -42,8 +43,8 @@ def _to_long(table: pd.DataFrame, layout: Layout, source: str, owner: str | None
         notes.append(f"Read as a column for each label: {listed(ticks)}.")
     elif annotator is None or label is None:
         columns, others = answer_columns(table.drop(columns=[name for name in (item, label, annotator) if name]))
-        only_people = annotator and not (item or column_named(table, SYNONYMS["text"]))
-        if label is None and (are_texts(columns) or (columns and only_people)):
+        rows_are_people = bool(annotator or not item) if are_texts(columns) else bool(annotator and not item)
+        if columns and rows_are_people and not (label or column_named(table, SYNONYMS["text"])):
             return _from_form(table, annotator, columns), [
                 f"Read as a row for each annotator, on {len(columns):,} texts."
             ]

@@ -31,6 +31,9 @@ EXPORT = Path(__file__).with_name("exports") / "plain-choices.json"
 LAYOUTS = {
     "a final label": [WIDE.assign(**{"Final label": TRUTH})],
     "confidences beside codes": [CODED.assign(Ana_conf=CODED["Bo"], batch=1)],
+    "only rounds": [WIDE.rename(columns={"Ana": "round 1", "Bo": "round 2", "Cy": "round 3"})],
+    "wordy headings": [WIDE.rename(columns={person: f"The emotion chosen by {person}" for person in PEOPLE})],
+    "a last item named mean": [LONG.drop(columns="text").replace({"item": {130: "mean"}})],
     "a decimal comma": [CODED.assign(Bo=CODED["Bo"] + ",0")],
     "signs": [WIDE.replace({"anger": "-", "joy": "+"})],
     "a totals row": [pd.concat([WIDE, pd.DataFrame([["Total", "", 30, 30, 30]], columns=WIDE.columns)])],
