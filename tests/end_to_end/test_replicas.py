@@ -1,9 +1,11 @@
 """Two replicas and a worker on a real Redis, which also goes away for a while."""
 
 import os
+import secrets
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
@@ -14,6 +16,7 @@ from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentence
 from benchmarks.waiting import wait_for
 from emolabel_backend.api.client import model_statuses, pin_model
 from emolabel_backend.demo.servers import HOST, free_port, running_backend
+from emolabel_backend.label_studio.backends import attach_backend
 
 PROJECT = SimulatedProject(plain_config(CODES))
 SENTENCES = coded_sentences(100)
@@ -96,3 +99,22 @@ def test_while_redis_is_away_predictions_continue_and_webhooks_are_refused(clust
         cluster.redis.send_signal(signal.SIGCONT)
     assert cluster.send(number) == 201
     assert cluster.settled().annotations == before.annotations + 1
+
+
+def test_an_annotation_made_while_redis_is_away_is_caught_up(gateway, tmp_path, redis_server):
+    project = gateway.create_project(f"Outage {secrets.token_hex(3)}", PROJECT.label_config)
+    gateway.import_tasks(project.id, [{"data": {"text": text}} for text, _ in SENTENCES[:2]])
+    first, second = (task["id"] for task in gateway.tasks(project.id, annotations=False))
+    answer = {"result": PROJECT.annotated(0, *SENTENCES[0])["annotation"]["result"]}
+
+    with ExitStack() as stack:
+        cluster = Cluster(stack, tmp_path, redis_server)
+        gateway.request("POST", f"/api/tasks/{first}/annotations/", json=answer)
+        attach_backend(gateway, project.id, cluster.urls[0])
+        wait_for(lambda: cluster.settled().annotations == 1)
+        cluster.redis.kill()
+        gateway.request("POST", f"/api/tasks/{second}/annotations/", json=answer)
+        wait_for(lambda: 'route="/webhook",status="503"' in cluster.clients[0].get("/metrics").text)
+        time.sleep(1)  # The worker looks four times a second, and has to see the outage.
+        cluster.start_redis()
+        wait_for(lambda: cluster.settled().annotations == 2)
