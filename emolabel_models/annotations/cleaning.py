@@ -34,7 +34,7 @@ class NoVotesError(EmoLabelError):
 def clean(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
     """The votes in a long table. `before` is the account so far, in which all of `table` counts as used."""
     item, items = code_names(table["item"])
-    annotator, annotators = code_names(table["annotator"], key=label_key)
+    annotator, annotators = code_names(table["annotator"], key=lambda name: label_key(name).rstrip("."))
     skipped = _is_any_of(table, "was_cancelled", ("true", "1", "yes"))
     deciding = _is_any_of(table, "setup", (ADJUDICATION,))
     wording, wordings = factorize(table["label"])

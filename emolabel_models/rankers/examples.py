@@ -1,6 +1,7 @@
 """The checked form of what a ranker learns from."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -21,7 +22,7 @@ MAX_CHARACTERS = 5_000
 
 
 def clean_texts(texts: Iterable[object]) -> list[str]:
-    """Texts as rankers read them: stripped, cut to length, and empty where missing.
+    """Texts as rankers read them: stripped, cut to length, accents joined to their letters, and empty where missing.
 
     >>> clean_texts([" Hi ", None, float("nan"), 42])
     ['Hi', '', '', '42']
@@ -35,7 +36,7 @@ def _clean_text(text: object) -> str:
     if not isinstance(text, str):
         return "" if text is None or str(text) in {"nan", "<NA>"} else str(text)
     # JSON can carry half of an emoji, which tokenizers refuse.
-    return text.strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", text.strip()[:MAX_CHARACTERS]).encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)

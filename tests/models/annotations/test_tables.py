@@ -56,7 +56,7 @@ def test_a_missing_column_is_named_with_its_option():
 
 def test_spellings_of_ids_are_merged_and_rows_without_one_are_counted():
     table = read_annotations(
-        long(("1", "Ana", "a"), (" 1.0", "ana ", "b"), ("", "Bo", "a"), (2, None, "a"), (2, "Bo", "NA"))
+        long(("1", "Ana", "a"), (" 1.0", "ana. ", "b"), ("", "Bo", "a"), (2, None, "a"), (2, "Bo", "NA"))
     )
     assert table[VOTE].to_numpy().tolist() == [["1", "Ana", "b"]]
     assert table.attrs["tally"].set_aside == {

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,12 @@ def test_any_text_gets_every_label_once_and_a_blank_gets_nothing(fitted, texts):
             assert sorted(ranking.labels) == sorted(fitted.scheme.names)
             assert list(ranking.scores) == sorted(ranking.scores, reverse=True)
             assert sum(ranking.scores) == pytest.approx(1, abs=1e-5)
+
+
+def test_accents_stored_apart_from_their_letters_change_nothing(fitted):
+    texts = ["A naïve, risqué joke made my fiancée furious.", "Crème brûlée, déjà vu"]
+    apart = [unicodedata.normalize("NFD", text) for text in texts]
+    assert rank_texts(fitted, apart) == rank_texts(fitted, texts)
 
 
 def test_a_saved_ranker_gives_the_same_scores(fitted, tmp_path):
