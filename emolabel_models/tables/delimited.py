@@ -15,6 +15,8 @@ from emolabel_models.tables.header import SAMPLE_ROWS, Header, find_header
 _SEPARATORS = "\t,;|"
 _SAMPLE_CHARACTERS = 2_000_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
+# Equal cells share one string. Plain `str` would mean Arrow where that is installed, which copies each.
+_SHARED_STRINGS = pd.StringDtype("python", na_value=float("nan"))
 
 # The module's own limit, 128 kB a cell, is below the length of real documents.
 csv.field_size_limit(2**31 - 1)
@@ -66,7 +68,7 @@ def delimited_cells(text: str, dialect: Dialect, source: str) -> pd.DataFrame:
             io.BytesIO(text.encode()),
             sep=dialect.separator,
             names=range(max(map(len, dialect.rows)) + 1),
-            dtype=str,
+            dtype=_SHARED_STRINGS,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=dialect.is_padded,
