@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from emolabel_models.encoders.base import Encoder, Vectors
@@ -21,6 +20,10 @@ class OnnxEncoder(Encoder):
     """Runs ``encoder.onnx`` with ``tokenizer.json`` from a folder."""
 
     def __init__(self, folder: Path) -> None:
+        # Without this, loading onnxruntime makes a device id and reports its start to Microsoft.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(LONGEST_TEXT)
         options = onnxruntime.SessionOptions()
@@ -28,7 +31,7 @@ class OnnxEncoder(Encoder):
         options.intra_op_num_threads = 1
         # The graph is fused already. The optimiser's SkipLayerNormalization would slow it by a third.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For a program that had loaded it already.
         self._session = onnxruntime.InferenceSession(
             str(folder / "encoder.onnx"), options, providers=["CPUExecutionProvider"]
         )

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -18,6 +20,12 @@ def encoder():
 
 def test_everything_that_ships_fits_in_25_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 25_000_000
+
+
+def test_onnxruntime_keeps_no_device_id_and_no_events_to_upload(tmp_path):
+    script = "from emolabel_models.encoders import load_model; load_model().encoder.encode(['Hello'])"
+    subprocess.run([sys.executable, "-c", script], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.rglob("*")) == []
 
 
 def test_the_heads_were_fitted_on_these_weights(encoder):
