@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 RUN python -m venv /opt/emolabel
 COPY requirements.txt .
@@ -8,7 +8,7 @@ RUN /opt/emolabel/bin/pip install --no-cache-dir --no-deps .
 # Dependencies bring these for images, code generation and downloads. The backend imports none of them.
 RUN /opt/emolabel/bin/pip uninstall --yes opencv-python-headless datamodel-code-generator black hf-xet pip
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 COPY --from=build /opt/emolabel /opt/emolabel
 RUN useradd --uid 10001 --create-home emolabel && install --directory --owner emolabel /data
 USER 10001

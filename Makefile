@@ -1,5 +1,7 @@
-PYTHON ?= python3
+# uv builds every environment, on the Python that .python-version names. Without one on the PATH, make installs it.
+UV := $(or $(shell command -v uv),.uv/bin/uv)
 LABEL_STUDIO_VERSION := 1.23.2
+MAKEFLAGS += --jobs 3
 
 .PHONY: demo test lint environments requirements
 
@@ -17,29 +19,33 @@ lint: .venv/installed-dev
 
 environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
 
-.venv/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("EmoLabel needs Python 3.11 or later. Name one with PYTHON=python3.11.")'
-	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet -r requirements.txt -e .
+.uv/bin/uv:
+	python3 -m venv .uv
+	.uv/bin/pip install --quiet uv
+
+.venv/installed: .python-version pyproject.toml requirements.txt | $(UV)
+	$(UV) venv --quiet --clear .venv
+	$(UV) pip install --quiet --python .venv -r requirements.txt -e .
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	.venv/bin/pip install --quiet -r requirements-dev.txt
+	$(UV) pip install --quiet --python .venv -r requirements-dev.txt
 	touch $@
 
 # Label Studio and label-studio-ml each get an environment of their own, as their pins conflict with ours.
-.label-studio/installed:
-	$(PYTHON) -m venv .label-studio
-	.label-studio/bin/pip install --quiet label-studio==$(LABEL_STUDIO_VERSION)
+.label-studio/installed: .python-version | $(UV)
+	$(UV) venv --quiet --clear .label-studio
+	$(UV) pip install --quiet --python .label-studio label-studio==$(LABEL_STUDIO_VERSION) \
+		--overrides backend/emolabel_backend/demo/label-studio-overrides.txt
 	touch $@
 
-.plugin-host/installed: pyproject.toml
-	$(PYTHON) -m venv .plugin-host
-	.plugin-host/bin/pip install --quiet label-studio-ml==1.0.9 -e '.[plugin]'
+.plugin-host/installed: .python-version pyproject.toml backend/overrides.txt | $(UV)
+	$(UV) venv --quiet --clear .plugin-host
+	$(UV) pip install --quiet --python .plugin-host -e '.[plugin]' --overrides backend/overrides.txt
 	touch $@
 
-# Pin every dependency anew, with uv.
-requirements:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
-		--constraint requirements.txt | grep -vxFf requirements.txt > requirements-dev.txt
+# Pin every dependency anew, at its latest release.
+COMPILE = $(UV) pip compile --quiet --universal --no-header --no-annotate pyproject.toml
+requirements: | $(UV)
+	$(COMPILE) --upgrade -o requirements.txt
+	$(COMPILE) --extra dev --constraint requirements.txt | grep -vxFf requirements.txt > requirements-dev.txt

@@ -20,7 +20,7 @@ class Counts:
     answer_count: int
 
     @classmethod
-    def of(cls, item: Codes, answer: Codes, answer_count: int) -> "Counts":
+    def of(cls, item: Codes, answer: Codes, answer_count: int) -> Counts:
         cells, count = occurrences(item * answer_count + answer)
         item, answer = np.divmod(cells, answer_count)
         item = np.cumsum(np.diff(item, prepend=-1) > 0) - 1  # Items with no vote here get no number.
@@ -64,7 +64,7 @@ class Counts:
             np.add.at(matrix, (self.answer[first], self.answer[second]), meetings)
         return matrix + matrix.T + np.diag(self.by_answer(self.count * (self.count - 1) * share))
 
-    def for_one_label(self, includes: Mask) -> "Counts":
+    def for_one_label(self, includes: Mask) -> Counts:
         """Yes and no, where `includes` tells which answers are a yes. Items that are alike are merged."""
         entries = np.flatnonzero(includes[self.answer])
         items, place = np.unique(self.item[entries], return_inverse=True)

@@ -96,6 +96,6 @@ def coefficient_interval(
     `ceiling` is the most disagreement that the labels' shares allow, which is little where one label prevails.
     """
     scale = np.asarray(ceiling, dtype=float) / expected
-    low, high = share_interval(np.divide(observed, ceiling), variance / scale**2, count)
-    value = 1 - np.divide(observed, expected)
+    low, high = share_interval(np.asarray(observed, dtype=float) / ceiling, variance / scale**2, count)
+    value = 1 - np.asarray(observed, dtype=float) / expected
     return np.minimum(np.maximum(1 - high * scale, -1), value), np.maximum(1 - low * scale, value)

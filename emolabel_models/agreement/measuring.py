@@ -130,7 +130,7 @@ def measure_agreement(
     source: Source,
     *,
     scheme: SchemeLike | None = None,
-    gold: "Reference | None" = None,
+    gold: Reference | None = None,
     pairs: int = PAIRED_ANNOTATORS,
 ) -> Agreement:
     """Alpha, Fleiss' kappa, AC1 and raw agreement, overall, by emotion and by setup, with 95% intervals.

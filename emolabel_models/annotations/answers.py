@@ -135,7 +135,7 @@ def stored_choices(cell: str) -> tuple[str, ...]:
         for written in (cell, cell.replace("'", '"')):
             try:
                 return _choices(json.loads(written))
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 continue
     return (cell,) if cell else ()
 

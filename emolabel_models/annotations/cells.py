@@ -77,7 +77,7 @@ def map_cells(column: pd.Series, convert: Callable[[str], object], dtype: type =
     """Convert each row's text, calling `convert` once for each distinct value."""
     codes, texts = factorize(column)
     converted: NDArray[np.generic] = np.array([convert(text) for text in texts], dtype=dtype)
-    return converted[codes]
+    return np.asarray(converted[codes])
 
 
 def cell_texts(column: pd.Series) -> pd.Series:
@@ -122,12 +122,12 @@ def renumber(codes: Codes, names: Sequence[str]) -> tuple[Codes, list[str]]:
 
 def named(codes: Codes, names: Sequence[str]) -> NDArray[np.object_]:
     """The name of each code, and "" for MISSING."""
-    return np.array([*names, ""], dtype=object)[codes]
+    return np.asarray(np.array([*names, ""], dtype=object)[codes])
 
 
 def totals(groups: Codes, values: ArrayLike | None = None, size: int = 0) -> Floats:
     """The sum of the values in each group, or its number of rows."""
-    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+    return np.bincount(groups, None if values is None else np.asarray(values), size).astype(np.float64, copy=False)
 
 
 def occurrences(keys: Codes) -> tuple[Codes, Codes]:

@@ -104,5 +104,5 @@ def _task_lines(text: str) -> list[Record] | None:
     lines = [line for line in text.split("\n") if line.strip()]
     try:
         return [dict(json.loads(line)) for line in lines] if is_task(json.loads(lines[0])) else None
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return None

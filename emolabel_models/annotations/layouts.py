@@ -98,7 +98,7 @@ def _melted(about: pd.DataFrame, answers: pd.DataFrame, headings_are: str) -> pd
     filled = [map_cells(column, lambda cell: bool(cell.strip()), bool) for _, column in answers.items()]
     rows, columns = np.nonzero(np.column_stack(filled))
     labels = answers.to_numpy(dtype=object)[rows, columns]
-    return about.iloc[rows].assign(**{headings_are: answers.columns.to_numpy(dtype=object)[columns], "label": labels})
+    return about.take(rows).assign(**{headings_are: answers.columns.to_numpy(dtype=object)[columns], "label": labels})
 
 
 def _ticked(ticks: pd.DataFrame) -> list[str]:

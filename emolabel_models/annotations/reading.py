@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,8 +23,8 @@ from emolabel_models.annotations.tally import Tally
 from emolabel_models.annotations.votes import Votes
 from emolabel_models.setups import ADJUDICATION
 
-Part: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-Source: TypeAlias = Part | Sequence[Part] | Sequence[Mapping[str, Any]] | Votes
+type Part = str | os.PathLike[str] | pd.DataFrame
+type Source = Part | Sequence[Part] | Sequence[Mapping[str, Any]] | Votes
 """An export or a table, as a path or a frame; several of them; a list of tasks; or what `read_votes` returned."""
 
 
@@ -72,8 +72,8 @@ def read_votes(
     annotator: str | Sequence[str] | None = None,
     label: str | None = None,
     collapse: str | None = None,
-    seeds: "Reference | None" = None,
-    gold: "Reference | None" = None,
+    seeds: Reference | None = None,
+    gold: Reference | None = None,
 ) -> Votes:
     """What `read_annotations` reads, in the form that analyses work on. Read once, pass to each of them."""
     if isinstance(source, Votes) and scheme is None and collapse is None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,12 +20,12 @@ from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_named
 
-Reference: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]"
+type Reference = str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]
 """A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name."""
 Role = Literal["seed", "gold"]
 
 
-def with_reference(votes: Votes, role: Role, reference: "Reference | None") -> Votes:
+def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Votes:
     """The votes with their seeds, or their gold labels, taken from `reference`."""
     if reference is None:
         return votes

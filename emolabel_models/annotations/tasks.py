@@ -27,7 +27,7 @@ _COLUMNS = (
 MEANINGFUL_FIELDS = ("text", "setup", "suggested", "gold", "seed")
 
 
-def annotations_from_tasks(tasks: Iterable[Record], question: "Question | str | None" = None) -> pd.DataFrame:
+def annotations_from_tasks(tasks: Iterable[Record], question: Question | str | None = None) -> pd.DataFrame:
     """A row for each annotation. Skips, empty answers and repeats stay, for `read_annotations` to count.
 
     `question` is the project's parsed config, or the name of the answer control. The item is the
@@ -116,7 +116,7 @@ def _data(task: Record) -> Record:
 
 
 def _row(
-    annotation: Record, task: Record, control: str, question: "Question | None", about: tuple[str, str, str]
+    annotation: Record, task: Record, control: str, question: Question | None, about: tuple[str, str, str]
 ) -> tuple[object, ...]:
     def joined(values: Iterable[str]) -> str:
         return SEPARATOR.join((question and question.label_of(value)) or value for value in values)

@@ -31,7 +31,7 @@ def read_seconds(column: pd.Series) -> Floats:
         column = column.dt.total_seconds()
     try:
         seconds = column.replace("", None).astype(float).to_numpy()
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         codes, texts = factorize(column)
         texts = [re.sub(r"[\s'’]", "", label_key(text)).replace("−", "-") for text in texts]
         decimal = _decimal_mark(texts, column.name)

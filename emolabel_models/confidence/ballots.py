@@ -51,7 +51,7 @@ class Ballots:
     """None stands for 0 and 1."""
 
     @classmethod
-    def of(cls, votes: Votes, counted: Codes | None = None) -> "Ballots":
+    def of(cls, votes: Votes, counted: Codes | None = None) -> Ballots:
         """From all votes, or from the `counted` ones."""
         vote = np.arange(len(votes)) if counted is None else counted
         item, label, seed = votes.item[vote], votes.answer[vote], votes.seed
@@ -94,7 +94,7 @@ class Ballots:
         return (totals(self.label, size=self.label_count) + 1) / (len(self.label) + self.label_count)
 
     @cached_property
-    def choices(self) -> "Choices":
+    def choices(self) -> Choices:
         of_vote, distinct = pd.factorize(self.annotator * self.label_count + self.label, sort=True)
         annotator, label = np.divmod(distinct, self.label_count)
         count = totals(of_vote)

@@ -87,7 +87,7 @@ class Consensus(Result):
 def find_consensus(
     source: Source,
     *,
-    seeds: "Reference | None" = None,
+    seeds: Reference | None = None,
     scheme: SchemeLike | None = None,
     min_confidence: float = 0,
     min_score: float | None = None,

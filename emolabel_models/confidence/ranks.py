@@ -136,7 +136,7 @@ class Ranks(Result):
 
 
 def rank_annotators(
-    source: Source, *, seeds: "Reference | None" = None, scheme: SchemeLike | None = None, rule: str = "trust"
+    source: Source, *, seeds: Reference | None = None, scheme: SchemeLike | None = None, rule: str = "trust"
 ) -> Ranks:
     """Score each annotator from 0 (chance) to 1, and flag likely spammers.
 

@@ -104,7 +104,7 @@ class Effects(Result):
         }
 
 
-def measure_effects(source: Source, *, gold: "Reference | None" = None, scheme: SchemeLike | None = None) -> Effects:
+def measure_effects(source: Source, *, gold: Reference | None = None, scheme: SchemeLike | None = None) -> Effects:
     """Kappa and time by annotator and setup, the time that shortlists saved, and how far they swayed people.
 
     Votes cast with no shortlist are the baseline. Training rounds are left out.

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from emolabel_models.encoders.base import Vectors
 
-Float = TypeVar("Float", bound=np.floating[Any])
 
-
-def softmax(logits: NDArray[Float]) -> NDArray[Float]:
+def softmax[Float: np.floating[Any]](logits: NDArray[Float]) -> NDArray[Float]:
     """Rows that sum to 1. SciPy has this too, but takes too long to import."""
     powers: NDArray[Float] = np.exp(logits - logits.max(axis=-1, keepdims=True))
     powers /= powers.sum(axis=-1, keepdims=True)

@@ -2,11 +2,12 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+import tokenizers
 
 from emolabel_models.encoders.base import Encoder, Vectors
 
@@ -24,8 +25,7 @@ class OnnxEncoder(Encoder):
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(LONGEST_TEXT)
+        self._tokenize = _batch_tokenizer(folder / "tokenizer.json")
         options = onnxruntime.SessionOptions()
         # One batch on each core is faster than every core on one batch, and nothing spins.
         options.intra_op_num_threads = 1
@@ -38,7 +38,7 @@ class OnnxEncoder(Encoder):
         super().__init__(width=self._session.get_outputs()[0].shape[1])
 
     def _embed(self, texts: list[str]) -> Vectors:
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
+        tokens = [encoding.ids for encoding in self._tokenize(texts)]
         vectors = np.empty((len(texts), self.width), np.float32)
 
         def run(rows: list[int]) -> None:
@@ -49,9 +49,18 @@ class OnnxEncoder(Encoder):
         if len(batches) == 1:
             run(batches[0])
         else:
-            with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+            with ThreadPoolExecutor(min(MOST_THREADS, os.process_cpu_count() or 1)) as pool:
                 list(pool.map(run, batches))
         return vectors
+
+
+def _batch_tokenizer(file: Path) -> Callable[[list[str]], list[tokenizers.Encoding]]:
+    tokenizer = tokenizers.Tokenizer.from_file(str(file))
+    if tokenizers.__version__.startswith("0."):  # As the encoders extra installs it.
+        tokenizer.enable_truncation(LONGEST_TEXT)  # type: ignore[attr-defined]
+        return tokenizer.encode_batch_fast  # type: ignore[attr-defined,no-any-return]
+    tokenizer.truncation = tokenizers.Truncation(LONGEST_TEXT)
+    return tokenizer.compile().encode_batch
 
 
 def _equally_long(tokens: list[list[int]]) -> list[list[int]]:

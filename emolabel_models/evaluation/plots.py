@@ -23,7 +23,7 @@ _PANELS_ACROSS = 3
 _MOST_LABELS_WITH_COUNTS = 12
 
 
-def draw_plots(evaluation: "Evaluation") -> dict[str, Figure]:
+def draw_plots(evaluation: Evaluation) -> dict[str, Figure]:
     """A figure for each table but the summary, under the table's name."""
     with mpl.rc_context(_STYLE):
         return {
@@ -34,7 +34,7 @@ def draw_plots(evaluation: "Evaluation") -> dict[str, Figure]:
         }
 
 
-def _colours(evaluation: "Evaluation") -> dict[str, str]:
+def _colours(evaluation: Evaluation) -> dict[str, str]:
     """Grey for the ranker that ignores the text, and one colour for each other in every plot."""
     others = [model for model in evaluation.summary["model"] if model != "frequencies"]
     return {model: f"C{place + (place >= 7)}" for place, model in enumerate(others)} | {"frequencies": "0.6"}
@@ -44,7 +44,7 @@ def _legend(figure: Figure, axes: Axes) -> None:
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
 
 
-def _by_label(evaluation: "Evaluation") -> Figure:
+def _by_label(evaluation: Evaluation) -> Figure:
     colours = _colours(evaluation)
     rows = len(evaluation.by_label) // (2 * len(colours))
     figure = Figure((10, 1.2 + rows * (0.12 + 0.1 * len(colours))))
@@ -64,7 +64,7 @@ def _by_label(evaluation: "Evaluation") -> Figure:
     return figure
 
 
-def _misses(evaluation: "Evaluation") -> Figure:
+def _misses(evaluation: Evaluation) -> Figure:
     figure = Figure((8, 4.5))
     axes = figure.subplots()
     for model, colour in _colours(evaluation).items():
@@ -80,7 +80,7 @@ def _misses(evaluation: "Evaluation") -> Figure:
     return figure
 
 
-def _confusion(evaluation: "Evaluation") -> Figure:
+def _confusion(evaluation: Evaluation) -> Figure:
     models = list(evaluation.summary["model"])
     names = list(evaluation.confusion["gold"].unique())
     across = min(len(models), _PANELS_ACROSS)
@@ -99,12 +99,12 @@ def _confusion(evaluation: "Evaluation") -> Figure:
         axes.spines[:].set_visible(False)
         for row, column in np.argwhere(counts) if len(names) <= _MOST_LABELS_WITH_COUNTS else ():
             ink = "white" if shares[row, column] > 0.55 else "black"
-            axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=ink, size=8)
+            axes.text(int(column), int(row), str(counts[row, column]), ha="center", va="center", color=ink, size=8)
     figure.colorbar(image, ax=figure.axes, format=PercentFormatter(1), shrink=0.6, aspect=30)
     return figure
 
 
-def _learning_curve(evaluation: "Evaluation") -> Figure:
+def _learning_curve(evaluation: Evaluation) -> Figure:
     figure = Figure((11, 4.2))
     panels = figure.subplots(1, 2)
     titles = {

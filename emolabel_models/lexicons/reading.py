@@ -82,7 +82,7 @@ def _table_pairs(path: str | Path) -> list[tuple[str, str]]:
     return list(zip(table[word], table[emotion], strict=True))
 
 
-def _flag_columns(table: "pd.DataFrame", path: str | Path) -> "dict[str, pd.Series[bool]]":
+def _flag_columns(table: pd.DataFrame, path: str | Path) -> dict[str, pd.Series[bool]]:
     """The columns that hold 0 and 1, and where each has a 1."""
     import pandas as pd
 

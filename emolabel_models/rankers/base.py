@@ -117,7 +117,7 @@ class Ranker(ABC):
     def predict(self, texts: Iterable[object]) -> NDArray[np.str_]:
         """The first label for each text."""
         first: NDArray[np.intp] = self.label_scores(texts).argmax(axis=1)
-        return np.array(self.scheme.names)[first]
+        return np.take(self.scheme.names, np.asarray(first, np.intp))
 
     def score(self, texts: Iterable[object], labels: Iterable[object]) -> float:
         """The share of labelled texts whose first label is right."""

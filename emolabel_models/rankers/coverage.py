@@ -6,7 +6,6 @@ for new texts drawn like the labelled ones, however good or bad the ranker is.
 """
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,15 +13,13 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers
 
-R = TypeVar("R", bound=Ranker)
-
 _FOLDS = 5
 # With this many, the coverage is known to half a point and further fits are not worth their time.
 _ENOUGH_HELD_OUT = 2_000
 _ROUNDING = 1e-9
 
 
-def fit_with_coverage(ranker: R, examples: Examples) -> R:
+def fit_with_coverage[R: Ranker](ranker: R, examples: Examples) -> R:
     """Fit on all examples, and keep the held-out scores that `coverage=` needs."""
     ranker.fit_examples(examples)
     folds = examples.folds(_FOLDS)

@@ -64,7 +64,7 @@ def read_labelled(
     return labelled
 
 
-def in_scheme(wordings: "pd.Series[str]", scheme: Scheme, source: str, fix: str) -> "pd.Series[str]":
+def in_scheme(wordings: pd.Series[str], scheme: Scheme, source: str, fix: str) -> pd.Series[str]:
     """Labels in the scheme's own spelling, and "" for a blank. Any other is an error that lists its rows."""
     names = {wording: scheme.find(wording) if wording.strip() else "" for wording in wordings.unique()}
     if not (outside := [wording for wording, name in names.items() if name is None]):

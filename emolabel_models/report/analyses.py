@@ -22,7 +22,7 @@ class Analyses:
     effects: Effects
 
     @classmethod
-    def of(cls, votes: Votes) -> "Analyses":
+    def of(cls, votes: Votes) -> Analyses:
         return cls(votes, measure_agreement(votes), find_consensus(votes), measure_effects(votes))
 
     @cached_property

@@ -74,14 +74,14 @@ def read_items(study: Study) -> tuple[pd.DataFrame, dict[str, str | None], list[
     return items, {"text": text_column, "id": id_column, "gold": gold_column, "context": context_column}, notes
 
 
-def keyed(texts: "pd.Series[str]", contexts: "pd.Series[str] | None", path: Path) -> pd.DataFrame:
+def keyed(texts: pd.Series[str], contexts: pd.Series[str] | None, path: Path) -> pd.DataFrame:
     """Texts and their contexts, stripped, with their keys."""
     items = pd.DataFrame({"text": texts.str.strip(), "context": "" if contexts is None else contexts.str.strip()})
     if (long := items["text"].str.len() + items["context"].str.len() > MAX_CHARACTERS).any():
         raise EmoLabelError(
             f"A text can have {MAX_CHARACTERS:,} characters. Shorten {rows_of(items.index[long], path.name)}."
         )
-    items[KEY] = list(map(item_key, items["text"].tolist(), items["context"].tolist()))
+    items[KEY] = list(map(item_key, items["text"].tolist(), items["context"].tolist(), strict=True))
     return items
 
 
@@ -91,7 +91,7 @@ def _column(table: pd.DataFrame, named: str | None, usual: Sequence[str], key: s
     return None if named.lower() == NO_COLUMN else find_column(table, named, option=f"{key} in the study file")
 
 
-def _ids(ids: "pd.Series[str]", keys: "pd.Series[str]", path: Path) -> "pd.Series[str]":
+def _ids(ids: pd.Series[str], keys: pd.Series[str], path: Path) -> pd.Series[str]:
     ids = ids.str.strip()
     ids = ids.where(ids != "", keys)
     distinct = pd.DataFrame({"id": ids, KEY: keys}).drop_duplicates()["id"]

@@ -54,7 +54,7 @@ class Pulled:
 def with_addresses(rows: pd.DataFrame, accounts: Mapping[int, str], owner: str | None = None) -> pd.DataFrame:
     """Name accounts by address, and flag work that is not the `owner`'s or was changed by another account."""
 
-    def addresses(ids: "pd.Series[str]") -> "pd.Series[str]":
+    def addresses(ids: pd.Series[str]) -> pd.Series[str]:
         known = {str(account): address for account, address in accounts.items()}
         return ids.map(lambda account: known.get(account) or (account and f"account {account}")).astype(str)
 
@@ -64,7 +64,7 @@ def with_addresses(rows: pd.DataFrame, accounts: Mapping[int, str], owner: str |
         flags = [f"{WRONG_ACCOUNT}: meant for {owner}"] if owner not in (None, author) else []
         return "; ".join([*flags, f"{OVERWRITTEN} by {editor}"] if editor not in ("", author) else flags)
 
-    flags = pd.Series(list(map(flag, authors.tolist(), editors.tolist())), index=rows.index, dtype=str)
+    flags = pd.Series(list(map(flag, authors.tolist(), editors.tolist(), strict=True)), index=rows.index, dtype=str)
     rows = rows.rename(columns={"flag": own_name("flag")})
     return rows.assign(annotator=authors.replace("", "deleted account"), flag=flags)
 

@@ -78,7 +78,7 @@ def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.Da
     if table.empty:
         raise EmoLabelError(f"{path} has no labels. Fill them in, or remove its line from the study file.")
 
-    def cells(*names: str | None) -> "pd.Series[str]":
+    def cells(*names: str | None) -> pd.Series[str]:
         column = column_named(table, [name for name in names if name])
         return table[column].str.strip() if column else pd.Series("", index=table.index, dtype=str)
 

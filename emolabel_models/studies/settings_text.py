@@ -3,7 +3,6 @@
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -11,8 +10,6 @@ from pydantic_core import ErrorDetails
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.tables import read_text
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _EMPTY = ("", "~", "null")
 _TYPESET_QUOTES = re.compile(r"[“„‘«]([^“”]*)[”“’»]")
@@ -26,7 +23,7 @@ _FIXES = {
 }
 
 
-def read_settings(path: Path, model: type[Model]) -> Model:
+def read_settings[Model: BaseModel](path: Path, model: type[Model]) -> Model:
     """Check a YAML file against a model that has a `folder` field, for the file's own folder."""
     keys = [key for key in model.model_fields if key != "folder"]
     settings, lines = _parse(path, keys)

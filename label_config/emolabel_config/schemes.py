@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +75,7 @@ class Scheme:
         return {label_key(name): name for name in self.names}
 
 
-SchemeLike: TypeAlias = Scheme | str | Sequence[str]
+type SchemeLike = Scheme | str | Sequence[str]
 """A scheme, a built-in scheme's name, or a list of labels."""
 
 

@@ -3,6 +3,7 @@ and of 200,000, made as for the offline commands.
 """
 
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 
 from benchmarks.inputs import labelled_texts
@@ -10,7 +11,6 @@ from benchmarks.measurement import Measurement, Run, at_both_sizes, timed
 from benchmarks.simulated_project import plain_config
 from benchmarks.study_server import own_label_studio
 from emolabel_backend.demo.servers import running_backend
-from emolabel_backend.parts import in_parts
 from emolabel_config.schemes import BUILT_IN_LABELS
 
 
@@ -22,7 +22,7 @@ def _time_commands(data: Path, folder: Path, size: int) -> Iterator[tuple[str, R
     texts = labelled_texts(data, size)
     with own_label_studio(folder) as gateway:
         project = gateway.create_project("Plain", plain_config(BUILT_IN_LABELS["ekman"])).id
-        for part in in_parts(texts["text"], 20_000):
+        for part in batched(texts["text"], 20_000):
             gateway.import_tasks(project, [{"data": {"text": text}} for text in part])
         yield timed("`preannotate`", "preannotate", project)
         yield timed("`config --project`", "config", "--project", project)

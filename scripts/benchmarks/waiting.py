@@ -2,12 +2,9 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-def wait_for(condition: Callable[[], Result | None], seconds: float = 180, pause: float = 0.1) -> Result:
+def wait_for[Result](condition: Callable[[], Result | None], seconds: float = 180, pause: float = 0.1) -> Result:
     """The first true value of `condition`. The limit is only there to end a hang."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

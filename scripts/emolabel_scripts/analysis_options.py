@@ -46,7 +46,7 @@ class Reading:
         _option(None, "Reduce labels to the wheel's eight petals, or to positive, negative and neutral."),
     ] = None
 
-    def votes(self, *, seeds: str | None = None, gold: str | None = None) -> "Votes":
+    def votes(self, *, seeds: str | None = None, gold: str | None = None) -> Votes:
         from emolabel_models import read_votes
 
         return read_votes(
@@ -62,7 +62,7 @@ class Reading:
         )
 
 
-def _study_or_path(path: Path) -> "Path | pd.DataFrame":
+def _study_or_path(path: Path) -> Path | pd.DataFrame:
     if path.suffix.lower() not in (".yaml", ".yml"):
         return path
     from emolabel_backend.studies import study_annotations

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _ROWS_SHOWN = 50
 
 
-def print_result(result: "Result", with_tables: bool = True) -> None:
+def print_result(result: Result, with_tables: bool = True) -> None:
     for title, table in result.tables().items() if with_tables else ():
         if len(table):
             _print_first_rows(table, title)
@@ -21,7 +21,7 @@ def print_result(result: "Result", with_tables: bool = True) -> None:
         say(sentence)
 
 
-def _print_first_rows(table: "pd.DataFrame", title: str) -> None:
+def _print_first_rows(table: pd.DataFrame, title: str) -> None:
     from emolabel_models.display import records
 
     if len(table) > _ROWS_SHOWN:

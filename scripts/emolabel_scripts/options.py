@@ -44,7 +44,7 @@ QuestionOption = Annotated[
 ]
 
 
-def chosen_scheme(scheme: str | None, labels: str | None) -> "Scheme | None":
+def chosen_scheme(scheme: str | None, labels: str | None) -> Scheme | None:
     """The scheme that `--scheme` or `--labels` asks for, or None where neither was given."""
     from emolabel_config.schemes import get_scheme, scheme_from_labels
 

@@ -20,13 +20,13 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would b
 _GUESSED_SECONDS_A_TASK = 10
 
 
-def voice() -> "Voice":
+def voice() -> Voice:
     from emolabel_backend.studies.session import Voice
 
     return Voice(note, progress)
 
 
-def print_outcome(outcome: "Outcome", *, dry_run: bool, as_json: bool, changes_only: bool = False) -> None:
+def print_outcome(outcome: Outcome, *, dry_run: bool, as_json: bool, changes_only: bool = False) -> None:
     for remark in outcome.notes:
         note(remark)
     if as_json:
@@ -42,7 +42,7 @@ def print_outcome(outcome: "Outcome", *, dry_run: bool, as_json: bool, changes_o
         say("This was a dry run: nothing was changed.")
 
 
-def _headline(outcome: "Outcome") -> str:
+def _headline(outcome: Outcome) -> str:
     tasks = sum(project.tasks for project in outcome.projects)
     return (
         f"{outcome.name} ({outcome.design}): {outcome.texts:,} texts, "
@@ -50,7 +50,7 @@ def _headline(outcome: "Outcome") -> str:
     )
 
 
-def _print_plan(outcome: "Outcome") -> None:
+def _print_plan(outcome: Outcome) -> None:
     print_table(
         ["annotator", "step", "setup", "tasks", "blind", "seeds", "to add", "to withdraw"],
         [
@@ -79,7 +79,7 @@ def _print_plan(outcome: "Outcome") -> None:
     say("Columns: " + "; ".join(f"{role}: {column or 'none'}" for role, column in outcome.columns.items()) + ".")
 
 
-def _print_links(outcome: "Outcome") -> None:
+def _print_links(outcome: Outcome) -> None:
     say(_headline(outcome))
     people = dict.fromkeys(project.annotator for project in outcome.projects)
     for person in (person for person in people if person not in outcome.departed):
@@ -93,7 +93,7 @@ def _print_links(outcome: "Outcome") -> None:
         say(f"\nThe manager's page: {outcome.manager_page}")
 
 
-def _print_changes(outcome: "Outcome") -> None:
+def _print_changes(outcome: Outcome) -> None:
     changed = [project for project in outcome.projects if project.added or project.withdrawn]
     if not changed:
         say("There was nothing new to deal.")

@@ -5,6 +5,7 @@ stopped run carries on from the last finished step. The files for the package en
 WORK/shipped and WORK/default.csv.
 """
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 import typer
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from emolabel_models.encoders.loading import (
     GUARD_FILE,
@@ -70,7 +70,7 @@ def main(data: Path, work: Path) -> None:
     wording.save(shipped / WORDING_FILE)
 
     foreign = [example.text for part in corpora.read_xed_translations(data).values() for example in part]
-    vocabulary = Tokenizer.from_file(str(shipped / "tokenizer.json")).get_vocab()
+    vocabulary = json.loads((shipped / "tokenizer.json").read_bytes())["model"]["vocab"]
     fit_guard(texts, foreign, vocabulary).save(shipped / GUARD_FILE)
 
     lexicon = derive_lexicon(train, Model(encoder, heads, wording=wording))

@@ -37,7 +37,9 @@ def test_it_runs_on_a_production_server_and_stops_cleanly(tmp_path, emolabel):
         port = httpx.URL(server.url).port
         assert httpx.get(f"{server.url}/health").headers["Server"] == "EmoLabel"
         with socket.create_connection((HOST, port)) as connection:
-            connection.sendall(f"POST /predict HTTP/1.1\r\nContent-Length: {MAX_BODY_BYTES + 1}\r\n\r\n".encode())
+            connection.sendall(
+                f"POST /predict HTTP/1.1\r\nHost: {HOST}\r\nContent-Length: {MAX_BODY_BYTES + 1}\r\n\r\n".encode()
+            )
             assert b" 413 " in connection.recv(1000)
         assert "Choose another --port" in emolabel("serve", "--port", port).err
     assert server.process.returncode == 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import TypeVar
 
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -19,8 +18,6 @@ from emolabel_backend.api.messages import (
 )
 from emolabel_backend.settings import credentials_from_environment
 from emolabel_config.errors import EmoLabelError
-
-Reply = TypeVar("Reply")
 
 _TIMEOUT = httpx.Timeout(60, connect=5)
 
@@ -66,7 +63,7 @@ def send_event(backend_url: str, event: Mapping[str, object]) -> None:
     _call(backend_url, "POST", "webhook", dict[str, str], event)
 
 
-def _call(backend_url: str, method: str, path: str, reply: type[Reply], body: object = None) -> Reply:
+def _call[Reply](backend_url: str, method: str, path: str, reply: type[Reply], body: object = None) -> Reply:
     root = backend_address(backend_url)
     try:
         response = httpx.request(

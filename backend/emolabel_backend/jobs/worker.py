@@ -72,7 +72,7 @@ def _surviving(job: Job) -> Iterator[None]:
     """A job that fails stays due, so it is enough to carry on."""
     try:
         yield
-    except (StoreUnavailableError, RedisError):
+    except StoreUnavailableError, RedisError:
         pass
     except Exception as error:
         log_failure(job.name, error)

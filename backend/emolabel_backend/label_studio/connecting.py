@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
 from emolabel_backend.api.client import send_event
 from emolabel_backend.label_studio import backends
 from emolabel_backend.label_studio.gateway import ANNOTATED, Gateway, Project
 from emolabel_backend.learning.corpus import SAMPLE_SIZE
-from emolabel_backend.parts import in_parts
 from emolabel_backend.serving.recipes import ExtraParams, RankerOptions
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import Question, parse_config
@@ -87,6 +87,6 @@ def _past_events(gateway: Gateway, project: Project) -> Iterator[dict[str, Any]]
         for task in gateway.tasks(project.id, [ANNOTATED])
         for annotation in task["annotations"]
     )
-    for part in in_parts(pairs, _ANNOTATIONS_AN_EVENT):
+    for part in batched(pairs, _ANNOTATIONS_AN_EVENT):
         tasks, annotations = zip(*part, strict=True)
         yield about | {"action": "ANNOTATIONS_CREATED", "task": tasks, "annotation": annotations}

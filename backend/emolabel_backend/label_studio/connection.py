@@ -65,7 +65,7 @@ class Connection:
         self._http = httpx.Client(timeout=TIMEOUT, follow_redirects=False, limits=limits)
 
     @cached_property
-    def client(self) -> "LabelStudio":
+    def client(self) -> LabelStudio:
         """The SDK's client. Call it inside `errors()`."""
         from label_studio_sdk import LabelStudio
 

@@ -29,7 +29,7 @@ def ban_explained(backend_url: str) -> str:
 def _ranges_of(host: str) -> set[str]:
     try:
         addresses = [ip_address(found[4][0]) for found in socket.getaddrinfo(host, None)]
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return {_DOCKER}  # A name that only Label Studio can resolve is most often a container's.
     if any(address.is_loopback for address in addresses):
         return set(_LOOPBACK)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from http import HTTPStatus
+from itertools import batched
 
 from pydantic import BaseModel
 
@@ -16,7 +17,6 @@ from emolabel_backend.learning.corpus import SAMPLE_SIZE, sample_stored
 from emolabel_backend.learning.marks import CHANGED, TRAINING_REQUESTED, mark
 from emolabel_backend.learning.webhooks import DETAILS, ProjectDetails
 from emolabel_backend.logs import logger
-from emolabel_backend.parts import in_parts
 from emolabel_backend.serving.directory import CONFIGS, new_revision
 from emolabel_backend.store.interface import Change, Store, Table
 
@@ -138,5 +138,5 @@ def _copy(store: Store, gateway: Gateway, project: Project, where: Filter) -> da
 
 
 def _write_in_parts(store: Store, uid: str, changes: Iterable[Change]) -> None:
-    for part in in_parts(changes, _CHANGES_A_WRITE):
+    for part in batched(changes, _CHANGES_A_WRITE):
         store.write([*part, mark(CHANGED, uid)])

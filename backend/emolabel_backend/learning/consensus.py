@@ -78,7 +78,7 @@ def read_group(store: Store, group: Group) -> GroupWork:
     return GroupWork(question.scheme, votes, STUDY_LABELS.get(store, group.name) or StudyLabels(), tidying)
 
 
-def _best_voter(consensus: Consensus) -> "pd.Series[float]":
+def _best_voter(consensus: Consensus) -> pd.Series[float]:
     """For each item, how far its most reliable voter is trusted: 1 for the team's best, 0 if flagged.
 
     Confidence alone is not enough, since an item that only spammers have seen can be unanimous.

@@ -38,11 +38,11 @@ class Performance:
     def hit_rate(self) -> float:
         return float(np.average(self.hits, weights=self.weights))
 
-    def improves_on(self, other: "Performance") -> bool:
+    def improves_on(self, other: Performance) -> bool:
         """Its shortlists miss no more often, and its scores are nearer the truth."""
         return self.hit_rate >= other.hit_rate and self.log_loss < other.log_loss
 
-    def is_no_better_than(self, frequencies: "Performance") -> bool:
+    def is_no_better_than(self, frequencies: Performance) -> bool:
         """Whether enough labels show that. Among many, a lead of under one standard error is none."""
         count = len(self.hits)
         noise = float(np.std(self.hits.astype(int) - frequencies.hits)) / math.sqrt(count)

@@ -26,7 +26,7 @@ class SetupRequest(BaseModel):
         if isinstance(value, str):
             try:
                 value = json.loads(value.strip() or "{}")
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise ValueError('write them as JSON, such as {"model": "pre-we"}') from None
         return value or {}
 

@@ -1,13 +1,11 @@
 """What the backend asks of a store: tables of keys and values, changed atomically and durably."""
 
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
 from emolabel_config.errors import EmoLabelError
-
-Record = TypeVar("Record")
 
 
 class StoreUnavailableError(EmoLabelError):
@@ -37,7 +35,7 @@ class Store(Protocol):
         """Take or renew a lease, unless another owner holds it. 0 seconds gives it up."""
 
 
-class Table(Generic[Record]):
+class Table[Record]:
     """A table whose values are JSON of one type."""
 
     def __init__(self, name: str, kind: type[Record]) -> None:

@@ -5,10 +5,9 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, groupby
+from itertools import batched, chain, groupby
 from pathlib import Path
 
-from emolabel_backend.parts import in_parts
 from emolabel_backend.store.interface import Change, StoreUnavailableError
 
 # Older SQLite versions take 999 parameters.
@@ -87,7 +86,7 @@ class SqliteStore:
 
 def _statements(changes: Iterable[Change]) -> Iterator[tuple[str, list[object]]]:
     for (table, removes), run in groupby(changes, lambda change: (change.table, change.value is None)):
-        for part in in_parts(run, _ROWS_A_STATEMENT):
+        for part in batched(run, _ROWS_A_STATEMENT):
             if removes:
                 places = ", ".join("?" * len(part))
                 keys = (change.key for change in part)

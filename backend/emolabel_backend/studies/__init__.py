@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def study_annotations(path: str | Path) -> "pd.DataFrame":
+def study_annotations(path: str | Path) -> pd.DataFrame:
     """A study's long table as it stands in Label Studio now, with its seeds and gold labels.
 
     `attrs["scheme"]` is the study's scheme, and `attrs["notes"]` holds what `pull` would warn of.

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import orjson
 from filelock import FileLock, Timeout
@@ -14,8 +13,6 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.replacing import replacing
 
 FORMAT = 1
-
-Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Folder:
         finally:
             lock.release()
 
-    def read(self, name: str, kind: type[Content]) -> Content | None:
+    def read[Content](self, name: str, kind: type[Content]) -> Content | None:
         """What `write` stored under the name, or None."""
         file = self.path / f"{name}.json"
         if not file.exists():
@@ -49,10 +46,10 @@ class Folder:
             if stored["format"] > FORMAT:
                 raise EmoLabelError(f"{file} was written by a newer EmoLabel. Upgrade emolabel to use it.")
             return TypeAdapter(kind).validate_python(stored["content"])
-        except (orjson.JSONDecodeError, ValidationError, KeyError, TypeError):
+        except orjson.JSONDecodeError, ValidationError, KeyError, TypeError:
             raise EmoLabelError(f"{file} is damaged. Restore it from a backup.") from None
 
-    def write(self, name: str, kind: type[Content], content: Content) -> None:
+    def write[Content](self, name: str, kind: type[Content], content: Content) -> None:
         """Store it whole or not at all."""
         stored = {"format": FORMAT, "content": orjson.Fragment(TypeAdapter(kind).dump_json(content))}
         with replacing(self.path / f"{name}.json") as draft:

@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import blake2b
 from importlib.metadata import version as package_version
+from itertools import batched
 from pathlib import Path
-from typing import TypeVar
 
 import orjson
 from platformdirs import user_state_path
@@ -15,7 +15,6 @@ from emolabel_backend.api.messages import project_uid
 from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends
 from emolabel_backend.label_studio.connecting import check_texts
 from emolabel_backend.label_studio.gateway import TASKS_A_PAGE, Filter, Gateway, Project, Task, task_filter
-from emolabel_backend.parts import in_parts
 from emolabel_backend.studies.folder import Folder
 from emolabel_backend.studies.projects import is_study_project
 from emolabel_backend.studies.sent_import import SentImport
@@ -33,8 +32,6 @@ _VERSION_PREFIX = "emolabel-"
 _BYTES_AN_IMPORT = 100_000_000
 # For the progress bar: a task is read, ranked and stored.
 _SHARE_OF_A_STEP = 1 / 3
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ def preannotate_project(
         done = {task["id"] for task in gateway.tasks(project_id, [_having(version)], annotations=False)}
         advance(len(done), total=gateway.counts(project_id).tasks)
         texts: dict[int, str | None] = {}
-        for tasks in _one_ahead(in_parts(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
+        for tasks in _one_ahead(batched(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
             texts |= {task["id"]: asked.text_of(task["data"]) for task in tasks}
             ranker.prepare(texts[task["id"]] for task in tasks if task["id"] not in done)
             advance(sum(task["id"] not in done for task in tasks) * _SHARE_OF_A_STEP)
@@ -116,7 +113,7 @@ def _having(version: str) -> Filter:
 def _predictions(
     ranker: Ranker, question: Question, texts: dict[int, str | None], version: str, advance: Callable[..., None]
 ) -> Iterator[Task]:
-    for ids in in_parts(texts, TASKS_A_PAGE):
+    for ids in batched(texts, TASKS_A_PAGE):
         rankings = rank_texts(ranker, [texts[task_id] for task_id in ids], top=question.shortlist_size)
         for task_id, ranking in zip(ids, rankings, strict=True):
             yield encode_prediction(question, ranking, version) | {"task": task_id}
@@ -137,7 +134,7 @@ def _imports(predictions: Iterable[Task]) -> Iterator[tuple[list[bytes], int]]:
         yield encoded, empty
 
 
-def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+def _one_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     """Make each item while the one before is in use, so that Label Studio and the ranker work at once."""
     with ThreadPoolExecutor(max_workers=1) as maker:
         coming: Future[Item | None] = maker.submit(next, items, None)

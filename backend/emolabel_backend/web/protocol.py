@@ -1,6 +1,7 @@
 """Label Studio's ML backend protocol."""
 
 from http import HTTPStatus
+from itertools import batched
 
 import orjson
 from flask import Blueprint, Response, jsonify
@@ -8,7 +9,6 @@ from flask import Blueprint, Response, jsonify
 from emolabel_backend.backend import Backend
 from emolabel_backend.learning.webhooks import store_webhook
 from emolabel_backend.logs import logger
-from emolabel_backend.parts import in_parts
 from emolabel_backend.serving.requests import PredictRequest, SetupRequest
 from emolabel_backend.web.bodies import json_body
 from emolabel_backend.web.metrics import Metrics
@@ -38,7 +38,7 @@ def protocol_routes(backend: Backend, metrics: Metrics) -> Blueprint:
         request = PredictRequest.model_validate(json_body())
         version, predictions = backend.service.predict(request)
         # Encoded as they come, they take a tenth of the memory.
-        results = [orjson.Fragment(orjson.dumps(part)[1:-1]) for part in in_parts(predictions, 256)]
+        results = [orjson.Fragment(orjson.dumps(part)[1:-1]) for part in batched(predictions, 256)]
         metrics.predictions.inc(len(request.tasks))
         return Response(orjson.dumps({"results": results, "model_version": version}), mimetype="application/json")
 

@@ -95,7 +95,7 @@ class DefaultRanker(Ranker):
         evidence = self._evidence()
         vectors = evidence.model.encoder.encode(texts)
         logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts, vectors)) + vectors @ self.vector_weights_
-        return logits + wording_logits(texts, self.features_, self.feature_weights_)
+        return np.asarray(logits + wording_logits(texts, self.features_, self.feature_weights_))
 
     def _evidence(self) -> Evidence:
         model = load_model(self.encoder_)

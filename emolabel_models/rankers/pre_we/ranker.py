@@ -88,7 +88,7 @@ class PreWeRanker(SimilarityRanker):
         return np.where(self._placed(), self._cosines(means), -1)
 
     def _cosines(self, means: Floats) -> Floats:
-        return _unit_rows(means) @ _unit_rows(self.emotions_).T
+        return np.asarray(_unit_rows(means) @ _unit_rows(self.emotions_).T)
 
     def _placed(self) -> Mask:
         """Which labels are emotions with a vector. Neutral is placed by subjectivity alone."""
@@ -116,7 +116,7 @@ class UltradenseRanker(PreWeRanker):
     def _cosines(self, means: Floats) -> Floats:
         # Without what they share, two emotions point opposite ways even in a single dimension.
         contrasts = self.emotions_ - self.emotions_[self._placed()].mean(axis=0)
-        return _unit_rows(means @ self.rotation_) @ _unit_rows(contrasts @ self.rotation_).T
+        return np.asarray(_unit_rows(means @ self.rotation_) @ _unit_rows(contrasts @ self.rotation_).T)
 
 
 def ultradense_rotation(emotions: Floats) -> Floats:

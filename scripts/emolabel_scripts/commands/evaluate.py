@@ -72,7 +72,7 @@ def evaluate(
     say(f"The tables and plots are in {output}." if output else "Add -o FOLDER for plots and CSV files.")
 
 
-def _print_model(result: "Evaluation", model: str) -> None:
+def _print_model(result: Evaluation, model: str) -> None:
     table = result.by_label[result.by_label["model"] == model]
     shortlist, first = (table[table["scoring"] == scoring] for scoring in ("shortlist", "top-1"))
     figures = [shortlist[column] for column in ("label", "texts", "precision", "recall", "f1")]
@@ -84,7 +84,7 @@ def _print_model(result: "Evaluation", model: str) -> None:
     _print_confusion(result.confusion[result.confusion["model"] == model].drop(columns="model"), model)
 
 
-def _print_confusion(cells: "pd.DataFrame", model: str) -> None:
+def _print_confusion(cells: pd.DataFrame, model: str) -> None:
     rows = [(gold, *texts) for gold, texts in cells.groupby("gold", sort=False)["texts"]]
     if len(rows) <= _WIDEST_MATRIX:
         print_table(["gold", *cells["gold"].unique()], rows, f"{model}: gold labels by first label")
@@ -93,7 +93,7 @@ def _print_confusion(cells: "pd.DataFrame", model: str) -> None:
         print_table(list(cells.columns), commonest.itertuples(index=False), f"{model}: the commonest confusions")
 
 
-def _print_comparison(result: "Evaluation") -> None:
+def _print_comparison(result: Evaluation) -> None:
     misses, curve = result.misses, result.learning_curve
     _print_by_model(misses.assign(cell=_with_intervals(misses)), "length", "Misses at each length (95% interval)")
     points = [f"{f1:.2f} / {share:.1%}" for f1, share in zip(curve["macro_f1"], curve["misses"], strict=True)]
@@ -109,11 +109,11 @@ def _print_comparison(result: "Evaluation") -> None:
         say(sentence)
 
 
-def _with_intervals(table: "pd.DataFrame") -> list[str]:
+def _with_intervals(table: pd.DataFrame) -> list[str]:
     shares = table[["misses", "low", "high"]].itertuples(index=False)
     return [f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})" for share, low, high in shares]
 
 
-def _print_by_model(table: "pd.DataFrame", rows: str, title: str) -> None:
+def _print_by_model(table: pd.DataFrame, rows: str, title: str) -> None:
     wide = table.pivot(index=rows, columns="model", values="cell")[table["model"].unique()]
     print_table([rows, *wide.columns], wide.itertuples(), title)

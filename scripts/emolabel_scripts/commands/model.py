@@ -44,7 +44,7 @@ def model(
     return print_json(status.model_dump(mode="json")) if as_json else _print_history(status)
 
 
-def _find(statuses: "list[ModelStatus]", wanted: str) -> "ModelStatus":
+def _find(statuses: list[ModelStatus], wanted: str) -> ModelStatus:
     found = [each for each in statuses if wanted in (each.group, each.title, *map(str, each.projects))]
     if not found:
         raise EmoLabelError(f"The backend knows no project or study {wanted!r}. Run emolabel model to list them.")
@@ -54,14 +54,14 @@ def _find(statuses: "list[ModelStatus]", wanted: str) -> "ModelStatus":
     return found[0]
 
 
-def _previous(status: "ModelStatus") -> int:
+def _previous(status: ModelStatus) -> int:
     served = next(version.number for version in status.versions if version.name == status.model_version)
     if served == 0:
         raise EmoLabelError(f"{status.title} is served its first version, so there is none to go back to.")
     return served - 1
 
 
-def _print_all(statuses: "list[ModelStatus]") -> None:
+def _print_all(statuses: list[ModelStatus]) -> None:
     if not statuses:
         say("No project has called the backend yet. Attach one with emolabel connect PROJECT.")
         return
@@ -81,7 +81,7 @@ def _print_all(statuses: "list[ModelStatus]") -> None:
             say(f"{status.title}: {sentence}")
 
 
-def _print_history(status: "ModelStatus") -> None:
+def _print_history(status: ModelStatus) -> None:
     rows = [
         (
             version.number,

@@ -36,7 +36,7 @@ def status(
         _print_model(found.model)
 
 
-def _print_work(name: str, progress: "Progress") -> None:
+def _print_work(name: str, progress: Progress) -> None:
     print_table(
         ["annotator", "done", "skipped", "left", "median time", "seed accuracy", "score", "flags"],
         [
@@ -64,7 +64,7 @@ def _print_work(name: str, progress: "Progress") -> None:
         say("Adjudication: {:,} decided, {:,} skipped, {:,} left.".format(*counts))
 
 
-def _print_training(progress: "Progress", *, every_round: bool) -> None:
+def _print_training(progress: Progress, *, every_round: bool) -> None:
     if not progress.training:
         return
     print_table(
@@ -81,7 +81,7 @@ def _print_training(progress: "Progress", *, every_round: bool) -> None:
         say("--training shows the disagreements of each round.\n")
 
 
-def _print_disagreements(training: "TrainingRound") -> None:
+def _print_disagreements(training: TrainingRound) -> None:
     if training.disagreements:
         print_table(
             ["text", "gold", "answers"],
@@ -97,7 +97,7 @@ def _print_disagreements(training: "TrainingRound") -> None:
         )
 
 
-def _print_model(model: "ModelStatus") -> None:
+def _print_model(model: ModelStatus) -> None:
     state = "frozen" if model.frozen else "pinned" if model.pinned else f"{model.labels:,} labels so far"
     say(f"Live model: {model.model_version} ({state}).")
     if model.trial:

@@ -81,7 +81,7 @@ def suggest(
         print_table(["label", "score"], ranked)
 
 
-def _print_first_rows(table: "pd.DataFrame") -> None:
+def _print_first_rows(table: pd.DataFrame) -> None:
     print_table(list(table.columns), table.head(_ROWS_SHOWN).itertuples(index=False))
     if len(table) > _ROWS_SHOWN:
         note(f"These are the first {_ROWS_SHOWN} of {len(table):,} rows. Write them all with -o OUT.csv.")
