@@ -1,9 +1,6 @@
 from .agreement.coefficients import fleiss_kappa, krippendorff_alpha
 from .agreement.estimate import Estimate
 from .agreement.measuring import Agreement, measure_agreement
-from .annotations.reading import read_annotations, read_votes
-from .annotations.tasks import annotations_from_tasks
-from .annotations.votes import Votes
 from .confidence.consensus import Consensus, find_consensus
 from .confidence.projection import project_labels
 from .confidence.ranks import Ranks, rank_annotators
@@ -13,6 +10,9 @@ from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
 from .rankers.suggesting import suggest
 from .rankers.training import train
 from .report.page import render_report, write_report
+from .votes.reading import read_annotations, read_votes
+from .votes.tasks import annotations_from_tasks
+from .votes.votes import Votes
 
 __all__ = [
     "Agreement",

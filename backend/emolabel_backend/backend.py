@@ -9,8 +9,8 @@ from emolabel_backend.serving.rankers import Rankers, stored_ranker
 from emolabel_backend.serving.recipes import RankerOptions
 from emolabel_backend.serving.service import PredictionService
 from emolabel_backend.settings import Settings
-from emolabel_backend.store.interface import Change, Store, Table
-from emolabel_backend.store.opening import open_store
+from emolabel_backend.state.interface import Change, Store, Table
+from emolabel_backend.state.opening import open_store
 from emolabel_models.rankers import is_ranker_name, labels_needed, make_ranker, needs_labels
 
 STARTS = Table("starts", float)

@@ -16,8 +16,8 @@ from emolabel_models.agreement.estimate import (
     share_interval,
     wording,
 )
-from emolabel_models.annotations.cells import Floats
-from emolabel_models.annotations.reading import Source, read_votes
+from emolabel_models.votes.cells import Floats
+from emolabel_models.votes.reading import Source, read_votes
 
 NO_OVERLAP = "no item has two annotations"
 ONE_LABEL = "everyone used one label, so chance explains all agreement"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from emolabel_models.annotations.cells import Codes, Floats, Mask, occurrences, totals
+from emolabel_models.votes.cells import Codes, Floats, Mask, occurrences, totals
 
 
 @dataclass(frozen=True, eq=False)

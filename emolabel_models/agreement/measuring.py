@@ -11,13 +11,13 @@ from emolabel_models.agreement.coefficients import ac1_of, alpha_of, kappa_of, r
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.agreement.two_raters import gold_kappas, pair_kappas
-from emolabel_models.annotations.cells import MISSING
-from emolabel_models.annotations.reading import Source, read_votes
-from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.display import records
 from emolabel_models.phrases import counted
+from emolabel_models.votes.cells import MISSING
+from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.references import Reference
+from emolabel_models.votes.results import Result
+from emolabel_models.votes.votes import Votes
 
 PAIRED_ANNOTATORS = 100
 TITLES = {

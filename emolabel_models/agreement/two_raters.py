@@ -5,8 +5,8 @@ import pandas as pd
 
 from emolabel_models.agreement.coefficients import ONE_LABEL
 from emolabel_models.agreement.estimate import coefficient_interval, wording
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, named, totals
-from emolabel_models.annotations.votes import Votes
+from emolabel_models.votes.cells import MISSING, Codes, Floats, named, totals
+from emolabel_models.votes.votes import Votes
 
 
 def two_rater_kappa(

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, totals
-from emolabel_models.annotations.votes import Votes
+from emolabel_models.votes.cells import MISSING, Codes, Floats, totals
+from emolabel_models.votes.votes import Votes
 
 _BLOCK_CELLS = 60_000
 _HABIT_PRIOR = 10

@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, totals
 from emolabel_models.confidence.ballots import Ballots, smoothed_habit, softmax
 from emolabel_models.confidence.trust import Trust, score_variances
+from emolabel_models.votes.cells import MISSING, Codes, Floats, totals
 
 MAX_CELLS = 150_000_000
 # Large jobs get fewer rounds: the later ones move few labels.

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from emolabel_models.annotations.cells import MISSING, Floats, Mask
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.biases import LabelModel
+from emolabel_models.votes.cells import MISSING, Floats, Mask
 
 SEEDS_NEEDED = 30
 _TRIALS = 3000

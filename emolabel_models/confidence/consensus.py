@@ -7,18 +7,18 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.annotations.cells import MISSING, Codes, Mask, named, occurrences, totals
-from emolabel_models.annotations.columns import own_name
-from emolabel_models.annotations.reading import Source
-from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.calibration import SEEDS_NEEDED
 from emolabel_models.confidence.deciding import decide
 from emolabel_models.confidence.following import fit_with_following
 from emolabel_models.confidence.ranks import Ranks, rank_annotators
 from emolabel_models.phrases import counted, listed
+from emolabel_models.votes.cells import MISSING, Codes, Mask, named, occurrences, totals
+from emolabel_models.votes.columns import own_name
+from emolabel_models.votes.reading import Source
+from emolabel_models.votes.references import Reference
+from emolabel_models.votes.results import Result
+from emolabel_models.votes.votes import Votes
 
 WEAK_CONFIDENCE = 0.8
 SEED_CONFIDENCE, TRUSTED_SCORE, _TRUSTED_LOW = 0.95, 0.6, 0.4

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, Mask, named
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.biases import fit_biases, trust_model
 from emolabel_models.confidence.calibration import SEEDS_NEEDED, calibrated
 from emolabel_models.confidence.following import Following
 from emolabel_models.confidence.trust import Trust
+from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, named
+from emolabel_models.votes.votes import Votes
 
 METHODS = ("biases", "trust")
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from emolabel_models.annotations.cells import Floats, totals
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.following import Following
+from emolabel_models.votes.cells import Floats, totals
+from emolabel_models.votes.votes import Votes
 
 _NEAR_CHANCE = 0.25
 _SHUT_GATE = 0.05

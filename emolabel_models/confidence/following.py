@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, totals
-from emolabel_models.annotations.suggestions import read_suggestions
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.trust import Trust, fit_trust, judgements, seed_gates
+from emolabel_models.votes.cells import MISSING, Codes, Floats, totals
+from emolabel_models.votes.suggestions import read_suggestions
+from emolabel_models.votes.votes import Votes
 
 # Suggestions sway everyone a little. Leaving the model this often where it errs costs nothing.
 _ENOUGH_DEPARTURES = 0.4

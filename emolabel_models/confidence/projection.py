@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import identifier, map_cells
-from emolabel_models.annotations.columns import SYNONYMS, chosen_column, own_name
 from emolabel_models.confidence.consensus import Consensus
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.cells import identifier, map_cells
+from emolabel_models.votes.columns import SYNONYMS, chosen_column, own_name
 
 
 def project_labels(

@@ -9,11 +9,6 @@ import pandas as pd
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.estimate import t_quantile
-from emolabel_models.annotations.cells import MISSING, Floats, ratio, totals
-from emolabel_models.annotations.reading import Source, read_votes
-from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.flags import spam_reasons
 from emolabel_models.confidence.following import Following, fit_with_following
@@ -21,6 +16,11 @@ from emolabel_models.confidence.sentimentator import sentimentator_confidences
 from emolabel_models.confidence.trust import PRIOR_EVIDENCE, Trust, judge_votes, score_variances, seed_gates
 from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed
+from emolabel_models.votes.cells import MISSING, Floats, ratio, totals
+from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.references import Reference
+from emolabel_models.votes.results import Result
+from emolabel_models.votes.votes import Votes
 
 RULES = ("trust", "sentimentator")
 LONE_PAIR = "Where two people differ, only seeds or a third person can show which of them is wrong."

@@ -6,9 +6,9 @@ the item that differs from it. The score is the mean of those confidences, and s
 
 import numpy as np
 
-from emolabel_models.annotations.cells import MISSING, Floats
-from emolabel_models.annotations.chronology import time_order
-from emolabel_models.annotations.votes import Votes
+from emolabel_models.votes.cells import MISSING, Floats
+from emolabel_models.votes.chronology import time_order
+from emolabel_models.votes.votes import Votes
 
 
 def sentimentator_confidences(votes: Votes) -> tuple[Floats, Floats]:

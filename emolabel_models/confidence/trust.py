@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.annotations.cells import MISSING, Floats, Mask, totals
 from emolabel_models.confidence.ballots import Ballots, Block, softmax
+from emolabel_models.votes.cells import MISSING, Floats, Mask, totals
 
 ROUNDS = 30
 PRIOR_EVIDENCE = 3

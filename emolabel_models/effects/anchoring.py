@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from emolabel_models.agreement.estimate import t_quantile
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, Mask, totals
-from emolabel_models.annotations.suggestions import Suggestions, includes
-from emolabel_models.annotations.votes import Votes
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
+from emolabel_models.votes.suggestions import Suggestions, includes
+from emolabel_models.votes.votes import Votes
 
 # Items are compared with themselves where that uses at least this share of the votes cast without a list.
 _MOSTLY = 0.5

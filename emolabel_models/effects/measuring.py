@@ -7,12 +7,6 @@ import pandas as pd
 
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.two_raters import two_rater_kappa
-from emolabel_models.annotations.cells import MISSING, Codes, Mask, named
-from emolabel_models.annotations.reading import Source, read_votes
-from emolabel_models.annotations.references import Reference
-from emolabel_models.annotations.results import Result
-from emolabel_models.annotations.suggestions import Suggestions, read_suggestions
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.display import records
 from emolabel_models.effects.anchoring import Anchoring, measure_anchoring
 from emolabel_models.effects.timing import (
@@ -24,6 +18,12 @@ from emolabel_models.effects.timing import (
 )
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
+from emolabel_models.votes.cells import MISSING, Codes, Mask, named
+from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.references import Reference
+from emolabel_models.votes.results import Result
+from emolabel_models.votes.suggestions import Suggestions, read_suggestions
+from emolabel_models.votes.votes import Votes
 
 ALL_SETUPS = "all"
 _FEWEST_FOR_KAPPA = 3

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from emolabel_models.agreement.estimate import t_quantile
-from emolabel_models.annotations.cells import Floats
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.votes.cells import Floats
+from emolabel_models.votes.votes import Votes
 
 IDLE_SECONDS, IDLE_MULTIPLE = 60, 10
 IDLE_RULE = (

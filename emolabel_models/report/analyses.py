@@ -9,9 +9,9 @@ import pandas as pd
 
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.measuring import Agreement, measure_agreement
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.confidence.consensus import Consensus, find_consensus
 from emolabel_models.effects.measuring import Effects, measure_effects
+from emolabel_models.votes.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.annotations.reading import Source, read_votes
-from emolabel_models.annotations.references import Reference
 from emolabel_models.display import records
 from emolabel_models.phrases import counted
 from emolabel_models.replacing import replacing
@@ -20,6 +18,8 @@ from emolabel_models.report.analyses import Analyses, with_pseudonyms
 from emolabel_models.report.publication import latex_table, methods_paragraph
 from emolabel_models.report.verdict import verdict_of
 from emolabel_models.report.wheel_plot import wheel_plot
+from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.references import Reference
 
 
 def render_report(

@@ -5,11 +5,11 @@ from importlib.metadata import version
 
 from emolabel_models.agreement.estimate import Estimate, or_none
 from emolabel_models.agreement.measuring import TITLES
-from emolabel_models.annotations.cells import MISSING
-from emolabel_models.annotations.suggestions import read_suggestions
 from emolabel_models.effects.timing import IDLE_RULE
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
+from emolabel_models.votes.cells import MISSING
+from emolabel_models.votes.suggestions import read_suggestions
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

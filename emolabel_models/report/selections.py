@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from emolabel_models.annotations.cells import MISSING
 from emolabel_models.effects.timing import active_seconds
 from emolabel_models.report.analyses import Analyses
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.votes.cells import MISSING
 
 MOST_ROWS = 40
 FEWEST_SHARED = 5

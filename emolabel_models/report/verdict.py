@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.annotations.cells import named
 from emolabel_models.confidence.ranks import LONE_PAIR
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
+from emolabel_models.votes.cells import named
 
 # Krippendorff's own thresholds (Content Analysis, 2004).
 RELIABLE, TENTATIVE = 0.8, 0.667

@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.columns import LONG_TABLE, SYNONYMS, own_name
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.studies.shuffling import fingerprint
 from emolabel_models.studies.study_file import NO_COLUMN, Study
 from emolabel_models.tables import find_column, read_texts
 from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, own_name
 
 MAX_TEXTS = 1_000_000
 MAX_CHARACTERS = 100_000

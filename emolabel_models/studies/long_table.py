@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.schemes import Scheme
-from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.columns import own_name
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.item_files import BATCH, KEY
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan
+from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.votes.columns import own_name
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"

@@ -11,7 +11,7 @@ from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
 if TYPE_CHECKING:
     import pandas as pd
 
-    from emolabel_models.annotations.votes import Votes
+    from emolabel_models.votes.votes import Votes
 
 SeedsOption = Annotated[
     str | None,

@@ -35,7 +35,7 @@ FORKS.set_forkserver_preload(
         "scipy.sparse",
         "tokenizers",
         "emolabel_backend.web.server",
-        "emolabel_backend.store.redis",
+        "emolabel_backend.state.redis",
     ]
 )
 

@@ -15,7 +15,7 @@ from emolabel_backend.demo.servers import free_port, running_backend
 from emolabel_backend.label_studio.backends import attach_backend, backend_webhook
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.learning.annotations import read_annotations_of
-from emolabel_backend.store.sqlite import SqliteStore
+from emolabel_backend.state.sqlite import SqliteStore
 from emolabel_config.building import build_config
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_backend.settings import Settings
-from emolabel_backend.store.interface import Change
-from emolabel_backend.store.leases import lease
-from emolabel_backend.store.opening import open_store
+from emolabel_backend.state.interface import Change
+from emolabel_backend.state.leases import lease
+from emolabel_backend.state.opening import open_store
 
 
 @pytest.fixture(params=["sqlite", "redis"])

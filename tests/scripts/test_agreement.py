@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-EXPORTS = Path(__file__).parents[1] / "models/annotations/exports"
+EXPORTS = Path(__file__).parents[1] / "models/votes/exports"
 
 
 @pytest.mark.parametrize("name", ["plain-choices.json", "plain-choices.min.json", "plain-choices.csv"])

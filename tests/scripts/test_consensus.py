@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-EXPORTS = Path(__file__).parents[1] / "models/annotations/exports"
+EXPORTS = Path(__file__).parents[1] / "models/votes/exports"
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-EXPORTS = Path(__file__).parents[1] / "models/annotations/exports"
+EXPORTS = Path(__file__).parents[1] / "models/votes/exports"
 
 
 def test_a_real_shortlist_export(emolabel):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-EXPORTS = Path(__file__).parents[1] / "models/annotations/exports"
+EXPORTS = Path(__file__).parents[1] / "models/votes/exports"
 
 
 @pytest.mark.parametrize(("rule", "best"), [("trust", 0.731169), ("sentimentator", 0.986082)])

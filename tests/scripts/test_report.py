@@ -1,6 +1,6 @@
 from pathlib import Path
 
-EXPORTS = Path(__file__).parents[1] / "models/annotations/exports"
+EXPORTS = Path(__file__).parents[1] / "models/votes/exports"
 
 
 def test_the_page_is_written(emolabel, tmp_path):

@@ -20,7 +20,7 @@ from emolabel_backend.serving.directory import (
 )
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.service import withheld_table
-from emolabel_backend.store.interface import Change
+from emolabel_backend.state.interface import Change
 
 _TABLES = (
     *(CONFIGS, EXTRA_PARAMS, DETAILS, ADDRESSES, CATCH_UPS, CHANGED, TRAINING_REQUESTED),

@@ -9,7 +9,7 @@ from emolabel_backend.learning.webhooks import DETAILS
 from emolabel_backend.serving.directory import PINS, Directory, new_revision
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.rankers import Rankers, has_stand_in
-from emolabel_backend.store.interface import Store
+from emolabel_backend.state.interface import Store
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.rankers import can_cover
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import count, product
 from typing import Literal
 
-from emolabel_backend.store.interface import Store
+from emolabel_backend.state.interface import Store
 
 Purpose = Literal["panel", "board", "pseudonym"]
 

@@ -6,7 +6,7 @@ from emolabel_backend.game.identities import Identities
 from emolabel_backend.game.progress import Progress, progress_of
 from emolabel_backend.game.standings import LEVELS, STANDINGS, Standing
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.store.interface import Store
+from emolabel_backend.state.interface import Store
 
 
 @dataclass

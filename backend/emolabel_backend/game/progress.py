@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from emolabel_backend.learning.webhooks import DETAILS
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.store.interface import Store
+from emolabel_backend.state.interface import Store
 
 
 class Progress(NamedTuple):

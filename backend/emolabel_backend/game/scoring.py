@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from emolabel_backend.game.progress import progress_of
 from emolabel_backend.game.standings import STANDINGS, Checkpoint, Standing, level_of, published
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.store.interface import Store
+from emolabel_backend.state.interface import Store
 from emolabel_models import Consensus
 from emolabel_models.agreement.estimate import or_none
 

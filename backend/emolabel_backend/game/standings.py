@@ -9,7 +9,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from emolabel_backend.store.interface import Table
+from emolabel_backend.state.interface import Table
 
 ROUND = 10
 LEVELS = ("Newcomer", "Apprentice", "Reader", "Interpreter", "Expert")

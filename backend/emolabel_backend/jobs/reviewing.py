@@ -15,7 +15,7 @@ from emolabel_backend.learning.marks import CHANGED, TRAINING_REQUESTED
 from emolabel_backend.learning.training import is_due, retrain
 from emolabel_backend.logs import log_failure, logger
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.store.interface import Change, StoreUnavailableError, Table
+from emolabel_backend.state.interface import Change, StoreUnavailableError, Table
 from emolabel_config.errors import EmoLabelError
 
 _RETRY_SECONDS = 60

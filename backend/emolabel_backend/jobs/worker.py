@@ -14,8 +14,8 @@ from redis import ConnectionPool, RedisError
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.reviewing import Reviewing
 from emolabel_backend.logs import log_failure
-from emolabel_backend.store.interface import StoreUnavailableError
-from emolabel_backend.store.leases import lease
+from emolabel_backend.state.interface import StoreUnavailableError
+from emolabel_backend.state.leases import lease
 
 _PAUSE_SECONDS = 0.25
 _PAUSE_AFTER_FAILURE_SECONDS = 10

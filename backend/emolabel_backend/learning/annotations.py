@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel
 
-from emolabel_backend.store.interface import Change, Store
+from emolabel_backend.state.interface import Change, Store
 
 _DELETED = "deleted"
 _LONG_AGO = datetime.fromtimestamp(0, UTC)

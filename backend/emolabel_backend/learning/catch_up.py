@@ -18,7 +18,7 @@ from emolabel_backend.learning.marks import CHANGED, TRAINING_REQUESTED, mark
 from emolabel_backend.learning.webhooks import DETAILS, ProjectDetails
 from emolabel_backend.logs import logger
 from emolabel_backend.serving.directory import CONFIGS, new_revision
-from emolabel_backend.store.interface import Change, Store, Table
+from emolabel_backend.state.interface import Change, Store, Table
 
 _UID = re.compile(r"([0-9]{1,18})\.[0-9]+")
 # Small writes leave room for webhooks between them.

@@ -10,12 +10,12 @@ from emolabel_backend.learning.registration import STUDY_LABELS, StudyLabels
 from emolabel_backend.learning.training import Labels
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.service import withheld_table
-from emolabel_backend.store.interface import Change, Store
+from emolabel_backend.state.interface import Change, Store
 from emolabel_config.schemes import Scheme
 from emolabel_models import Consensus, annotations_from_tasks, find_consensus
-from emolabel_models.annotations.answers import SEPARATOR
 from emolabel_models.rankers import Examples
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.votes.answers import SEPARATOR
 
 
 @dataclass(frozen=True)

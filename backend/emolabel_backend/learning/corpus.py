@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from emolabel_backend.learning.annotations import Task, encoded
-from emolabel_backend.store.interface import Change, Store
+from emolabel_backend.state.interface import Change, Store
 from emolabel_config.parsing import Question
 
 SAMPLE_SIZE = 1000

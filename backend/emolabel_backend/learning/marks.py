@@ -6,7 +6,7 @@ dealt with. Work is due while the two differ, so no crash and no lost queue entr
 
 import secrets
 
-from emolabel_backend.store.interface import Change, Table
+from emolabel_backend.state.interface import Change, Table
 
 CHANGED = Table("changed", str)
 """By project or study: its annotations or seeds have changed."""

@@ -9,7 +9,7 @@ from emolabel_backend.learning.corpus import SAMPLE_SIZE
 from emolabel_backend.learning.marks import CHANGED, mark
 from emolabel_backend.serving.directory import STUDIES, Directory, new_revision
 from emolabel_backend.serving.groups import Group
-from emolabel_backend.store.interface import Table
+from emolabel_backend.state.interface import Table
 from emolabel_models.rankers import Examples
 
 

@@ -11,7 +11,7 @@ from emolabel_backend.learning.trials import FEWEST_TO_COMPARE, held_out, try_ou
 from emolabel_backend.serving.directory import HISTORIES, new_revision
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.rankers import Rankers, has_stand_in, stored_ranker
-from emolabel_backend.store.interface import Change
+from emolabel_backend.state.interface import Change
 from emolabel_models.rankers import Examples, Ranker, can_cover, fit_with_coverage, make_ranker, ranker_class
 
 FEWEST_LABELS = 20

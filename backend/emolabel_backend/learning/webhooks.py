@@ -12,7 +12,7 @@ from emolabel_backend.learning.corpus import sample_removed, sample_stored
 from emolabel_backend.learning.marks import CHANGED, TRAINING_REQUESTED, mark
 from emolabel_backend.serving.directory import CONFIGS, Directory, new_revision
 from emolabel_backend.serving.requests import LabelConfig
-from emolabel_backend.store.interface import Change, Table
+from emolabel_backend.state.interface import Change, Table
 from emolabel_config.errors import EmoLabelError
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from emolabel_backend.api.messages import ModelVersion, StudyProject, StudyRegistration
 from emolabel_backend.serving.groups import Group, model_key
 from emolabel_backend.serving.recipes import ExtraParams, RankerOptions, Recipe
-from emolabel_backend.store.interface import Change, Store, StoreUnavailableError, Table
+from emolabel_backend.state.interface import Change, Store, StoreUnavailableError, Table
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import parse_config
 

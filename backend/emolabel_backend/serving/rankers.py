@@ -7,7 +7,7 @@ from functools import lru_cache
 from emolabel_backend.api.messages import ModelVersion
 from emolabel_backend.serving.directory import WEIGHTS, Directory
 from emolabel_backend.serving.recipes import Recipe
-from emolabel_backend.store.interface import Change
+from emolabel_backend.state.interface import Change
 from emolabel_config.schemes import Scheme
 from emolabel_models.rankers import Ranker, needs_labels, ranker_class
 from emolabel_models.rankers.saving import pack_ranker, unpack_ranker

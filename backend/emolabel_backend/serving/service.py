@@ -10,7 +10,7 @@ from emolabel_backend.serving.directory import CONFIGS, EXTRA_PARAMS, Directory,
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.rankers import Rankers
 from emolabel_backend.serving.requests import PredictRequest, SetupRequest
-from emolabel_backend.store.interface import StoreUnavailableError, Table
+from emolabel_backend.state.interface import StoreUnavailableError, Table
 from emolabel_config.predictions import Ranking, encode_prediction
 from emolabel_models.rankers import Ranker, can_cover, rank_texts
 from emolabel_models.setups import NO_SHORTLIST

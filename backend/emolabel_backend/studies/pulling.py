@@ -14,12 +14,12 @@ from emolabel_backend.studies.session import SILENT, OpenStudy, Voice, open_stud
 from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import parse_config
-from emolabel_models.annotations.tasks import annotations_from_tasks, identifies
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.studies.gaps import gap_notes
 from emolabel_models.studies.item_files import item_key
 from emolabel_models.studies.long_table import Pulled, flag_notes, with_addresses, with_material, with_setup
 from emolabel_models.studies.planning import check_terms
+from emolabel_models.votes.tasks import annotations_from_tasks, identifies
 
 PROJECTS_FOLDER = "pulled-projects.emolabel"
 

@@ -15,7 +15,7 @@ from emolabel_backend.game.identities import Identities
 from emolabel_backend.learning.registration import store_study
 from emolabel_backend.serving.groups import Group
 from emolabel_backend.serving.service import withheld_table
-from emolabel_backend.store.leases import lease
+from emolabel_backend.state.leases import lease
 from emolabel_backend.web.bodies import json_body
 from emolabel_backend.web.guard import RefusedError
 

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from emolabel_backend.logs import log_failure
 from emolabel_backend.settings import MAX_BODY_BYTES
-from emolabel_backend.store.interface import StoreUnavailableError
+from emolabel_backend.state.interface import StoreUnavailableError
 from emolabel_backend.web.guard import RefusedError
 from emolabel_config.errors import EmoLabelError
 

@@ -19,7 +19,7 @@ from prometheus_client.registry import Collector
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.reviewing import REVIEWS, Review, marks_of
 from emolabel_backend.learning.marks import CHANGED
-from emolabel_backend.store.interface import StoreUnavailableError
+from emolabel_backend.state.interface import StoreUnavailableError
 
 # Among them Label Studio's time limits: 1, 3 and 100 seconds.
 _BUCKETS = (0.005, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 3, 10, 100)

@@ -15,7 +15,7 @@ from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.worker import start_worker
 from emolabel_backend.logs import start_logging
 from emolabel_backend.settings import MAX_BODY_BYTES, Settings
-from emolabel_backend.store.interface import StoreUnavailableError
+from emolabel_backend.state.interface import StoreUnavailableError
 from emolabel_backend.web.guard import PASSWORD_NAMES, is_loopback
 from emolabel_config.errors import EmoLabelError
 

@@ -8,8 +8,9 @@ import pandas as pd
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
 from emolabel_config.wording import label_key
-from emolabel_models.annotations.answers import Answers, code_answers
-from emolabel_models.annotations.cells import (
+from emolabel_models.setups import ADJUDICATION
+from emolabel_models.votes.answers import Answers, code_answers
+from emolabel_models.votes.cells import (
     MISSING,
     NO_VALUE,
     Codes,
@@ -19,10 +20,9 @@ from emolabel_models.annotations.cells import (
     map_cells,
     renumber,
 )
-from emolabel_models.annotations.chronology import superseded
-from emolabel_models.annotations.tally import Tally
-from emolabel_models.annotations.votes import Votes
-from emolabel_models.setups import ADJUDICATION
+from emolabel_models.votes.chronology import superseded
+from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.votes import Votes
 
 DECISIONS = "adjudicator's decision"
 

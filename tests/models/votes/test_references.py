@@ -3,7 +3,7 @@ import pytest
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models import read_votes
-from emolabel_models.annotations.cells import named
+from emolabel_models.votes.cells import named
 
 TABLE = pd.DataFrame(
     {"item": [1, 2, 2], "annotator": ["Ana", "Ana", "Bo"], "label": ["joy", "fear", "joy"], "text": ["Yes", "No", "No"]}

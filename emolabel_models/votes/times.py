@@ -9,7 +9,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
-from emolabel_models.annotations.cells import NO_VALUE, Floats, factorize
+from emolabel_models.votes.cells import NO_VALUE, Floats, factorize
 
 _UNIT_SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0}
 _UNIT_SECONDS |= {"ms": 0.001, "min": 60.0, "mins": 60.0, "minute": 60.0, "minutes": 60.0}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models import read_annotations
-from emolabel_models.annotations.times import read_seconds
+from emolabel_models.votes.times import read_seconds
 
 
 def latest(*moments):

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.wording import known_emotion, label_key
-from emolabel_models.annotations.answers import split_answers, stored_choices
-from emolabel_models.annotations.cells import NO_VALUE, factorize
-from emolabel_models.annotations.columns import SYNONYMS, with_standard_names
+from emolabel_models.votes.answers import split_answers, stored_choices
+from emolabel_models.votes.cells import NO_VALUE, factorize
+from emolabel_models.votes.columns import SYNONYMS, with_standard_names
 
 YES, NO = frozenset({"true", "yes", "1", "1.0", "x"}), frozenset({"false", "no", "0", "0.0"})
 _LONGEST_LABEL = 80

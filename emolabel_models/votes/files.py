@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.columns import SYNONYMS, Layout, chosen_column, own_name
-from emolabel_models.annotations.flat_exports import (
+from emolabel_models.phrases import listed
+from emolabel_models.tables import read_sheets, read_text
+from emolabel_models.votes.columns import SYNONYMS, Layout, chosen_column, own_name
+from emolabel_models.votes.flat_exports import (
     check_answers_are_not_data,
     from_flat_export,
     is_flat_export,
 )
-from emolabel_models.annotations.layouts import from_plain_table
-from emolabel_models.annotations.tasks import Record, annotations_from_tasks, is_task
-from emolabel_models.phrases import listed
-from emolabel_models.tables import read_sheets, read_text
+from emolabel_models.votes.layouts import from_plain_table
+from emolabel_models.votes.tasks import Record, annotations_from_tasks, is_task
 
 Rows = tuple[pd.DataFrame, list[str]]
 

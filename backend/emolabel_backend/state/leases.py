@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from emolabel_backend.store.interface import Store, StoreUnavailableError
+from emolabel_backend.state.interface import Store, StoreUnavailableError
 
 LEASE_SECONDS = 3.0
 

@@ -12,16 +12,16 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike, as_scheme
-from emolabel_models.annotations.cells import MISSING, Codes, map_cells, named
-from emolabel_models.annotations.cleaning import DECISIONS, clean
-from emolabel_models.annotations.collapsing import collapse_cells, collapsed_scheme
-from emolabel_models.annotations.columns import LONG_TABLE, Layout
-from emolabel_models.annotations.files import read_rows
-from emolabel_models.annotations.joining import check_one_text_an_item, join_tables
-from emolabel_models.annotations.references import Reference, with_column, with_reference
-from emolabel_models.annotations.tally import Tally
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.setups import ADJUDICATION
+from emolabel_models.votes.cells import MISSING, Codes, map_cells, named
+from emolabel_models.votes.cleaning import DECISIONS, clean
+from emolabel_models.votes.collapsing import collapse_cells, collapsed_scheme
+from emolabel_models.votes.columns import LONG_TABLE, Layout
+from emolabel_models.votes.files import read_rows
+from emolabel_models.votes.joining import check_one_text_an_item, join_tables
+from emolabel_models.votes.references import Reference, with_column, with_reference
+from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.votes import Votes
 
 type Part = str | os.PathLike[str] | pd.DataFrame
 type Source = Part | Sequence[Part] | Sequence[Mapping[str, Any]] | Votes

@@ -2,8 +2,8 @@
 
 from emolabel_backend.logs import logger
 from emolabel_backend.settings import Settings
-from emolabel_backend.store.interface import Store
-from emolabel_backend.store.sqlite import SqliteStore
+from emolabel_backend.state.interface import Store
+from emolabel_backend.state.sqlite import SqliteStore
 from emolabel_config.errors import EmoLabelError
 
 FORMAT_VERSION = 1
@@ -21,7 +21,7 @@ def open_store(settings: Settings) -> Store:
 
 
 def _redis_store(url: str) -> Store:
-    from emolabel_backend.store.redis import RedisStore
+    from emolabel_backend.state.redis import RedisStore
 
     store = RedisStore(url)
     if not store.keeps_every_write():

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.wording import known_emotion, label_key
-from emolabel_models.annotations.answers import SEPARATOR, split_answers
-from emolabel_models.annotations.cells import MISSING, NO_VALUE, Codes, Mask, factorize
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.votes.answers import SEPARATOR, split_answers
+from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Mask, factorize
+from emolabel_models.votes.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,11 @@ import pandas as pd
 
 from emolabel_config.schemes import Scheme
 from emolabel_config.wording import label_key
-from emolabel_models.annotations.answers import Answers, code_answers
-from emolabel_models.annotations.cells import (
+from emolabel_models.phrases import counted
+from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
+from emolabel_models.tables.columns import column_key
+from emolabel_models.votes.answers import Answers, code_answers
+from emolabel_models.votes.cells import (
     MISSING,
     NO_VALUE,
     Codes,
@@ -22,12 +25,9 @@ from emolabel_models.annotations.cells import (
     named,
     renumber,
 )
-from emolabel_models.annotations.columns import LONG_TABLE
-from emolabel_models.annotations.tally import Tally
-from emolabel_models.annotations.times import read_seconds
-from emolabel_models.phrases import counted
-from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
-from emolabel_models.tables.columns import column_key
+from emolabel_models.votes.columns import LONG_TABLE
+from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.times import read_seconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,14 +11,14 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
-from emolabel_models.annotations.cells import MISSING, NO_VALUE, Codes, factorize, identifier, named
-from emolabel_models.annotations.collapsing import collapse_cells
-from emolabel_models.annotations.columns import SYNONYMS
-from emolabel_models.annotations.label_columns import NO, YES
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, factorize, identifier, named
+from emolabel_models.votes.collapsing import collapse_cells
+from emolabel_models.votes.columns import SYNONYMS
+from emolabel_models.votes.label_columns import NO, YES
+from emolabel_models.votes.votes import Votes
 
 type Reference = str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]
 """A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name."""

@@ -12,8 +12,8 @@ from emolabel_config import wheel
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme
 from emolabel_config.wording import known_emotion, label_key
-from emolabel_models.annotations.cells import MISSING, Codes, Floats, Mask, as_text, identifier
 from emolabel_models.phrases import listed
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, as_text, identifier
 
 SEPARATOR = "|"
 MAX_ANSWERS = 5000

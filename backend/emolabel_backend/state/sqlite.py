@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import batched, chain, groupby
 from pathlib import Path
 
-from emolabel_backend.store.interface import Change, StoreUnavailableError
+from emolabel_backend.state.interface import Change, StoreUnavailableError
 
 # Older SQLite versions take 999 parameters.
 _ROWS_A_STATEMENT = 300

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.cells import Codes, Floats
-from emolabel_models.annotations.times import read_moments
+from emolabel_models.votes.cells import Codes, Floats
+from emolabel_models.votes.times import read_moments
 
 
 def time_order(table: pd.DataFrame, rows: Codes, columns: tuple[str, ...], groups: Codes | None = None) -> Codes:

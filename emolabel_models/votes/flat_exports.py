@@ -7,11 +7,12 @@ import pandas as pd
 
 from emolabel_config import controls
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.cells import cell_texts, map_cells
-from emolabel_models.annotations.columns import LONG_TABLE, Layout, chosen_column, own_name
-from emolabel_models.annotations.label_columns import looks_like_labels, starts_json
-from emolabel_models.annotations.tasks import (
+from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.votes.cells import cell_texts, map_cells
+from emolabel_models.votes.columns import LONG_TABLE, Layout, chosen_column, own_name
+from emolabel_models.votes.label_columns import looks_like_labels, starts_json
+from emolabel_models.votes.tasks import (
     MEANINGFUL_FIELDS,
     Record,
     choose_question,
@@ -19,7 +20,6 @@ from emolabel_models.annotations.tasks import (
     person,
     text_column,
 )
-from emolabel_models.tables.columns import column_named
 
 _STAMPS = ("lead_time", "created_at", "updated_at", "annotation_id")
 _METADATA = ("id", "annotator", *_STAMPS)

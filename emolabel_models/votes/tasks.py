@@ -7,11 +7,11 @@ import pandas as pd
 
 from emolabel_config.answers import answer_controls, decode_result
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.cells import as_text
-from emolabel_models.annotations.columns import LONG_TABLE, SYNONYMS, own_name
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.votes.cells import as_text
+from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, own_name
 
 if TYPE_CHECKING:
     from emolabel_config.parsing import Question

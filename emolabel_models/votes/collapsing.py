@@ -6,8 +6,8 @@ from emolabel_config import wheel
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme, get_scheme, scheme_from_labels
 from emolabel_config.wording import emotions, known_emotion, label_key
-from emolabel_models.annotations.answers import SEPARATOR, split_answers
-from emolabel_models.annotations.cells import NO_VALUE, factorize, named
+from emolabel_models.votes.answers import SEPARATOR, split_answers
+from emolabel_models.votes.cells import NO_VALUE, factorize, named
 
 _POLARITIES = ("positive", "negative", "neutral")
 

@@ -2,8 +2,8 @@ import pytest
 
 from emolabel_backend.demo.servers import HOST, free_port
 from emolabel_backend.settings import Settings
-from emolabel_backend.store.interface import Change, StoreUnavailableError
-from emolabel_backend.store.opening import FORMAT_VERSION, open_store
+from emolabel_backend.state.interface import Change, StoreUnavailableError
+from emolabel_backend.state.opening import FORMAT_VERSION, open_store
 from emolabel_config.errors import EmoLabelError
 
 

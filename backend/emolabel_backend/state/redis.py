@@ -8,7 +8,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from emolabel_backend.store.interface import Change, StoreUnavailableError
+from emolabel_backend.state.interface import Change, StoreUnavailableError
 from emolabel_config.errors import EmoLabelError
 
 # Label Studio gives a webhook one second, so a silent Redis must be noticed sooner.

@@ -7,10 +7,10 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
-from emolabel_models.annotations.cells import MISSING, cell_texts, code_names, occurrences
-from emolabel_models.annotations.layouts import BY_ROW
-from emolabel_models.annotations.votes import Votes
 from emolabel_models.phrases import counted
+from emolabel_models.votes.cells import MISSING, cell_texts, code_names, occurrences
+from emolabel_models.votes.layouts import BY_ROW
+from emolabel_models.votes.votes import Votes
 
 # Up to this share of the items may have had a text corrected. More than that are ids in use twice.
 _REWORDED = 0.05

@@ -7,12 +7,12 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import known_emotion, label_key
-from emolabel_models.annotations.answers import SEPARATOR
-from emolabel_models.annotations.cells import as_text, cell_texts, map_cells
-from emolabel_models.annotations.columns import SYNONYMS, Layout, chosen_column, with_standard_names
-from emolabel_models.annotations.label_columns import YES, answer_columns, are_texts, tick_columns
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.votes.cells import as_text, cell_texts, map_cells
+from emolabel_models.votes.columns import SYNONYMS, Layout, chosen_column, with_standard_names
+from emolabel_models.votes.label_columns import YES, answer_columns, are_texts, tick_columns
 
 BY_ROW = "numbered by row"
 """In a table's `attrs`: its items have no ids of their own."""

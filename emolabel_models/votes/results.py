@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from emolabel_models.annotations.tally import Tally
 from emolabel_models.display import Shown
+from emolabel_models.votes.tally import Tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
