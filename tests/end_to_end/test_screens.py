@@ -39,7 +39,7 @@ def wait_for_task(page, text):
 
 def submit(page):
     with page.expect_response(lambda response: "/annotations" in response.url and response.status == 201):
-        page.keyboard.press("Control+Enter")
+        page.get_by_role("button", name="Submit").first.click()
 
 
 def exported_answers(gateway, project):
