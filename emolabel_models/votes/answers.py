@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from emolabel_config import wheel
+from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme
 from emolabel_config.wording import known_emotion, label_key
@@ -39,6 +40,11 @@ class Answers:
     @property
     def multi_label(self) -> bool:
         return len(self.members) > len(self.labels)
+
+    @cached_property
+    def neutral(self) -> Mask:
+        """Whether each label says "no emotion". The empty answer is held as such a label."""
+        return np.array([Answer([label]).is_neutral for label in self.labels], dtype=bool)
 
     @cached_property
     def membership(self) -> Mask:
