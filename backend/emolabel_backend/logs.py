@@ -4,6 +4,8 @@ import logging
 import traceback
 
 logger = logging.getLogger("emolabel_backend")
+# A command prints its own errors, so nothing is logged until a server starts the log.
+logger.addHandler(logging.NullHandler())
 
 
 def start_logging() -> None:

@@ -1,32 +1,34 @@
 """The shared store: a Redis hash for each table."""
 
+import threading
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import batched
 from typing import Any
 
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from emolabel_backend.state.interface import Change, StoreUnavailableError
+from emolabel_backend.logs import logger
+from emolabel_backend.state.interface import Change, Store, StoreUnavailableError
 from emolabel_config.errors import EmoLabelError
+
+LOCK_SECONDS = 5.0
+"""How long a lock outlives its holder."""
 
 # Label Studio gives a webhook one second, so a silent Redis must be noticed sooner.
 _TIMEOUT_SECONDS = 0.8
-_KEYS_A_SCAN = 1000
-_CLAIM = """
-    local holder = redis.call('get', KEYS[1])
-    if holder and holder ~= ARGV[1] then return 0 end
-    if ARGV[2] == '0' then redis.call('del', KEYS[1])
-    else redis.call('set', KEYS[1], ARGV[1], 'px', ARGV[2]) end
-    return 1
-"""
+_KEYS_A_REQUEST = 1000
+_POLL_SECONDS = 0.05
+_REWRITING = ("rdb_bgsave_in_progress", "aof_rewrite_in_progress", "aof_rewrite_scheduled")
 
 
-class RedisStore:
+class RedisStore(Store):
     def __init__(self, url: str) -> None:
         try:
-            pool = redis.ConnectionPool.from_url(
+            self._redis: Any = redis.Redis.from_url(
                 url,
                 socket_timeout=_TIMEOUT_SECONDS,
                 socket_connect_timeout=_TIMEOUT_SECONDS,
@@ -35,39 +37,111 @@ class RedisStore:
             )
         except ValueError:
             raise EmoLabelError("EMOLABEL_REDIS_URL is no Redis address. Write it like redis://host:6379/0.") from None
-        self._redis: Any = redis.Redis(connection_pool=pool)
 
-    def get(self, table: str, key: str) -> bytes | None:
-        with _reachable():
-            value: bytes | None = self._redis.hget(_name(table), key)
-        return value
+    def get_many(self, table: str, keys: Iterable[str]) -> dict[str, bytes]:
+        found: dict[str, bytes | None] = {}
+        with _errors():
+            for part in batched(keys, _KEYS_A_REQUEST):
+                found.update(zip(part, self._redis.hmget(_name(table), part), strict=True))
+        return {key: value for key, value in found.items() if value is not None}
 
     def read(self, table: str) -> dict[str, bytes]:
-        with _reachable():
-            return {key.decode(): value for key, value in self._redis.hscan_iter(_name(table), count=_KEYS_A_SCAN)}
+        with _errors():
+            return {key.decode(): value for key, value in self._redis.hscan_iter(_name(table), count=_KEYS_A_REQUEST)}
 
-    def write(self, changes: Iterable[Change]) -> None:
-        with _reachable(), self._redis.pipeline(transaction=True) as transaction:
-            for table, key, value in changes:
-                if value is None:
+    def count(self, table: str) -> int:
+        with _errors():
+            return int(self._redis.hlen(_name(table)))
+
+    @contextmanager
+    def lock(self, name: str, wait: bool = False) -> Iterator[bool]:
+        lock = self._redis.lock(_name(f"lease:{name}"), timeout=LOCK_SECONDS, thread_local=False)
+        with _errors():
+            is_held = lock.acquire(blocking=wait)
+        if not is_held:
+            yield False
+            return
+        finished = threading.Event()
+
+        def keep() -> None:
+            while not finished.wait(LOCK_SECONDS / 5):
+                with suppress(redis.RedisError):
+                    try:
+                        lock.reacquire()
+                    except redis.exceptions.LockError:  # It ran out while Redis was away.
+                        lock.acquire(blocking=False)
+            with suppress(redis.RedisError):
+                lock.release()
+
+        keeper = threading.Thread(target=keep, daemon=True)
+        keeper.start()
+        try:
+            yield True
+        finally:
+            finished.set()
+            keeper.join()
+
+    def erase_traces(self) -> None:
+        with _errors():
+            persistence = self._when_idle()
+            if persistence.get("aof_enabled"):
+                self._rewrite("BGREWRITEAOF", "aof_last_bgrewrite_status")
+            if persistence.get("rdb_saves") or self._takes_snapshots():
+                self._rewrite("BGSAVE", "rdb_last_bgsave_status")
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def keeps_every_write(self) -> bool:
+        """Whether Redis has its append-only file on. Without it, a restart loses the latest writes."""
+        with _errors():
+            return bool(self._redis.info("persistence").get("aof_enabled", True))
+
+    def _write(self, changes: list[Change]) -> None:
+        with _errors(), self._redis.pipeline(transaction=True) as transaction:
+            for table, key, value, whole_table in changes:
+                if whole_table:
+                    transaction.unlink(_name(table))
+                elif value is None:
                     transaction.hdel(_name(table), key)
                 else:
                     transaction.hset(_name(table), key, value)
             transaction.execute()
 
-    def setdefault(self, table: str, key: str, value: bytes) -> bytes:
-        with _reachable():
+    def _insert(self, table: str, key: str, value: bytes) -> None:
+        with _errors():
             self._redis.hsetnx(_name(table), key, value)
-        return self.get(table, key) or value
 
-    def claim(self, name: str, owner: str, seconds: float) -> bool:
-        with _reachable():
-            return bool(self._redis.eval(_CLAIM, 1, _name(f"lease:{name}"), owner, int(seconds * 1000)))
+    def _takes_snapshots(self) -> bool:
+        try:
+            return bool(self._redis.config_get("save").get("save"))
+        except redis.ResponseError:  # A managed Redis does not tell.
+            return True
 
-    def keeps_every_write(self) -> bool:
-        """Whether Redis has its append-only file on. Without it, a restart loses the latest writes."""
-        with _reachable():
-            return bool(self._redis.info("persistence").get("aof_enabled", True))
+    def _rewrite(self, command: str, outcome: str) -> None:
+        while True:
+            try:
+                self._redis.execute_command(command)
+                break
+            except redis.ResponseError as refusal:
+                if "in progress" not in str(refusal):
+                    logger.warning(
+                        "Redis refuses %s, so deleted texts stay in its files until it rewrites them itself. "
+                        "Allow that command, or have its operator run it.",
+                        command,
+                    )
+                    return
+                self._when_idle()
+        if self._when_idle().get(outcome) == "err":
+            raise StoreUnavailableError("Redis could not rewrite its files. Check that its disk has room.")
+
+    def _when_idle(self) -> dict[str, Any]:
+        """Redis's report on its files, once it is rewriting none."""
+        while True:
+            persistence: dict[str, Any] = self._redis.info("persistence")
+            if not any(map(persistence.get, _REWRITING)):
+                return persistence
+            time.sleep(_POLL_SECONDS)
 
 
 def _name(table: str) -> str:
@@ -75,11 +149,15 @@ def _name(table: str) -> str:
 
 
 @contextmanager
-def _reachable() -> Iterator[None]:
+def _errors() -> Iterator[None]:
     try:
         yield
+    except redis.ResponseError as error:
+        # Its message can quote the command, and so a text.
+        raise StoreUnavailableError(
+            f"Redis refused a command ({type(error).__name__}). Check its log, and that its memory and disk have room."
+        ) from None
     except redis.RedisError as error:
-        # Some of Redis's errors quote the command, and so a text.
         reason = error if isinstance(error, redis.ConnectionError) else type(error).__name__
         raise StoreUnavailableError(
             f"Redis is not available ({str(reason).rstrip('.')}). "

@@ -13,7 +13,6 @@ import waitress
 
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.worker import start_worker
-from emolabel_backend.logs import start_logging
 from emolabel_backend.settings import MAX_BODY_BYTES, Settings
 from emolabel_backend.state.interface import StoreUnavailableError
 from emolabel_backend.web.guard import PASSWORD_NAMES, is_loopback
@@ -68,7 +67,6 @@ def run_server(app: WSGIApplication, host: str, port: int, on_ready: Callable[[s
         raise EmoLabelError(f"Cannot listen on {host}:{port} ({reason}). Choose another --port or --host.") from None
     # Full collections stop every thread, and need not walk the libraries' objects each time.
     gc.freeze()
-    start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     shown_host = f"[{host}]" if ":" in host else host
     on_ready(f"http://{shown_host}:{getattr(server, 'effective_port', port)}")

@@ -22,12 +22,14 @@ def serve(
 ) -> None:
     """Run the backend that gives Label Studio its shortlists and learns from the answers."""
     from emolabel_backend.backend import Backend
+    from emolabel_backend.logs import start_logging
     from emolabel_backend.settings import Settings
     from emolabel_backend.web.app import create_app
     from emolabel_backend.web.server import check_host, run_server, start_background_work
 
     settings = Settings.from_environment(data_dir, model, encoder, coverage)
     check_host(host, settings)
+    start_logging()
     backend = Backend.for_serving(settings)
     state = "Redis, and emolabel worker does the learning" if settings.redis_url else settings.data_dir
 
