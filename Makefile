@@ -1,6 +1,6 @@
 # uv builds every environment, on the Python that .python-version names. Without one on the PATH, make installs it.
 UV := $(or $(shell command -v uv),.uv/bin/uv)
-LABEL_STUDIO_VERSION := 1.23.2
+LABEL_STUDIO := backend/emolabel_backend/demo/label-studio
 MAKEFLAGS += --jobs 3
 
 .PHONY: demo test lint environments requirements
@@ -33,10 +33,9 @@ environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
 	touch $@
 
 # Label Studio and label-studio-ml each get an environment of their own, as their pins conflict with ours.
-.label-studio/installed: .python-version | $(UV)
+.label-studio/installed: .python-version $(LABEL_STUDIO)-pins.txt | $(UV)
 	$(UV) venv --quiet --clear .label-studio
-	$(UV) pip install --quiet --python .label-studio label-studio==$(LABEL_STUDIO_VERSION) \
-		--overrides backend/emolabel_backend/demo/label-studio-overrides.txt
+	$(UV) pip install --quiet --python .label-studio --no-deps -r $(LABEL_STUDIO)-pins.txt
 	touch $@
 
 .plugin-host/installed: .python-version pyproject.toml backend/overrides.txt | $(UV)
@@ -45,7 +44,8 @@ environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
 	touch $@
 
 # Pin every dependency anew, at its latest release.
-COMPILE = $(UV) pip compile --quiet --universal --no-header --no-annotate pyproject.toml
+COMPILE = $(UV) pip compile --quiet --universal --no-header --no-annotate
 requirements: | $(UV)
-	$(COMPILE) --upgrade -o requirements.txt
-	$(COMPILE) --extra dev --constraint requirements.txt | grep -vxFf requirements.txt > requirements-dev.txt
+	$(COMPILE) pyproject.toml --upgrade -o requirements.txt
+	$(COMPILE) pyproject.toml --extra dev --constraint requirements.txt | grep -vxFf requirements.txt > requirements-dev.txt
+	$(COMPILE) $(LABEL_STUDIO)-overrides.txt --overrides $(LABEL_STUDIO)-overrides.txt --upgrade -o $(LABEL_STUDIO)-pins.txt

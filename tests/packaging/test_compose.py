@@ -23,4 +23,3 @@ def test_ports_are_published_on_loopback_alone():
 
 def test_one_version_of_label_studio_is_named_everywhere():
     assert COMPOSE["services"]["label-studio"]["image"].endswith(f":{LABEL_STUDIO_VERSION}")
-    assert f"LABEL_STUDIO_VERSION := {LABEL_STUDIO_VERSION}\n" in (ROOT / "Makefile").read_text()
