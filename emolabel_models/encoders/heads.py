@@ -27,7 +27,7 @@ class Head:
     shares: Vectors
 
     def probabilities(self, vectors: Vectors) -> Vectors:
-        return softmax(vectors @ self.weights + self.bias)
+        return softmax(np.vecmat(vectors, self.weights) + self.bias)
 
 
 @dataclass(frozen=True)

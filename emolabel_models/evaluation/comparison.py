@@ -13,8 +13,8 @@ from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import is_ranker_name
 from emolabel_models.rankers.examples import UNLABELLED, Examples
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.making import make_ranker
 from emolabel_models.rankers.ranking import check_length, fixed_length
+from emolabel_models.rankers.spec import make_ranker
 
 FOLDS = 5
 _FLOOR = "frequencies"

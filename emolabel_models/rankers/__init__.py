@@ -1,8 +1,9 @@
 """Rankers: models that order a scheme's labels for a text.
 
-- Which labels should an annotator see? `make_ranker`, then `rank_texts`.
-- How long must the list be to hold the right label 95% of the time? `fit_with_coverage`.
-- How do I keep a trained ranker? `save_ranker` and `load_ranker`.
+- Which labels should an annotator see? `fit_ranker` with a `RankerSpec`, then `rank_texts`.
+- How long must the list be to hold the right label 95% of the time? A spec's `coverage`.
+- How do I keep a trained ranker? `save_ranker` and `load_ranker`, or `pack_ranker` and `unpack_ranker`.
+- Are two rankers the same? `ranker_identity`.
 """
 
 from emolabel_models.rankers.base import Ranker
@@ -14,22 +15,27 @@ from emolabel_models.rankers.catalogue import (
 )
 from emolabel_models.rankers.coverage import can_cover, fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
-from emolabel_models.rankers.making import make_ranker
+from emolabel_models.rankers.model_file import load_ranker, pack_ranker, ranker_identity, save_ranker, unpack_ranker
 from emolabel_models.rankers.ranking import rank_texts
-from emolabel_models.rankers.saving import load_ranker, save_ranker
+from emolabel_models.rankers.spec import RankerSpec, fit_ranker, make_ranker
 
 __all__ = [
     "RANKER_NAMES",
     "Examples",
     "Ranker",
+    "RankerSpec",
     "can_cover",
+    "fit_ranker",
     "fit_with_coverage",
     "is_ranker_name",
     "labels_needed",
     "load_ranker",
     "make_ranker",
     "needs_labels",
+    "pack_ranker",
     "rank_texts",
     "ranker_class",
+    "ranker_identity",
     "save_ranker",
+    "unpack_ranker",
 ]

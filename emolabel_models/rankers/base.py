@@ -92,6 +92,11 @@ class Ranker(ABC):
     def is_fitted(self) -> bool:
         return hasattr(self, "held_out_scores_")
 
+    @property
+    def holds_texts(self) -> bool:
+        """Whether it keeps words or digests of the texts that it was fitted on."""
+        return self.ensure_fitted().label_count_ > 0
+
     def ensure_fitted(self) -> Self:
         """Let a ranker that needs no labels be used without a call to `fit`."""
         return self if self.is_fitted else self.fit([])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -86,6 +87,14 @@ class Examples:
         _, first, copies = np.unique(self.digests(), return_index=True, return_inverse=True)
         folds: Integers = self.targets[first].argsort(kind="stable").argsort() % count
         return folds[copies]
+
+    def in_order(self) -> Self:
+        """The examples in an order that does not depend on the one they came in."""
+        return self.select(np.lexsort((self.weights, self.targets, self.digests())))
+
+    def distinct_texts(self) -> list[str]:
+        """Each text once, ordered by a hash, so that the first few are a fair sample whatever order they came in."""
+        return sorted(set(self.texts), key=lambda text: (crc32(text.encode()), text))
 
     def shuffled(self) -> Self:
         """The examples in a random order that is the same in every run."""

@@ -13,8 +13,8 @@ from emolabel_models.rankers.catalogue import is_ranker_name
 from emolabel_models.rankers.coverage import fit_with_coverage
 from emolabel_models.rankers.examples import Examples, clean_texts
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.making import make_ranker
 from emolabel_models.rankers.ranking import check_length, fixed_length, rank_texts
+from emolabel_models.rankers.spec import make_ranker
 from emolabel_models.rankers.training import ranker_to_train
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_texts
 

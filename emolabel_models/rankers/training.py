@@ -8,8 +8,8 @@ from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import is_ranker_name
 from emolabel_models.rankers.coverage import fit_with_coverage
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.making import make_ranker
-from emolabel_models.rankers.saving import save_ranker
+from emolabel_models.rankers.model_file import save_ranker
+from emolabel_models.rankers.spec import make_ranker
 
 
 def train(

@@ -14,7 +14,7 @@ import pandas as pd
 import typer
 from numpy.typing import NDArray
 
-from emolabel_models.encoders.loading import (
+from emolabel_models.encoders.bundle import (
     GUARD_FILE,
     HEADS_FILE,
     MULTILINGUAL,

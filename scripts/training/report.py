@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 
 from emolabel_config.schemes import Scheme, get_scheme, scheme_from_labels
 from emolabel_config.wheel import PETALS
-from emolabel_models.encoders.loading import MULTILINGUAL
+from emolabel_models.encoders.bundle import MULTILINGUAL
 from emolabel_models.rankers.default import DefaultRanker
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.ranking import best_first

@@ -58,8 +58,8 @@ class Evidence:
         if self.model.wording:
             found["wording"] = self.model.wording.probabilities(texts)
         for source, probabilities in found.items():
-            evidence[:, SOURCES.index(source)] = np.log(probabilities @ self.mixtures[source] + 1e-4)
-        evidence[:, -1] = SIMILARITY_SCALE * (vectors - (heads.centre if heads else 0)) @ self.directions
+            evidence[:, SOURCES.index(source)] = np.log(np.vecmat(probabilities, self.mixtures[source]) + 1e-4)
+        evidence[:, -1] = SIMILARITY_SCALE * np.vecmat(vectors - (heads.centre if heads else 0), self.directions)
         return evidence * (self.trust > 0)
 
 

@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.encoders import load_model
+from emolabel_models.encoders import Model, load_model, newest_bundle
 from emolabel_models.encoders.base import Vectors
 from emolabel_models.encoders.heads import softmax
 from emolabel_models.encoders.wording import wording_logits
@@ -42,15 +41,14 @@ class DefaultRanker(Ranker):
     encoder: str | None = None
 
     def _learn(self, examples: Examples) -> None:
-        self.encoder_ = self._encoder_source()
-        model = load_model(self.encoder_)
-        self.fingerprint_ = model.encoder.fingerprint()
+        self.encoder_, self.bundle_ = self._encoder_source(), newest_bundle()
+        model = self._model()
+        self.fingerprint_ = model.encoder.fingerprint() if self.encoder_ else None
         # Kept, since a saved ranker may be asked to answer in other words for the same labels.
         self.meanings_ = [(each.emotion, each.sentences) for each in meanings_of(self.scheme.labels)]
         evidence = self._evidence()
 
-        # By hash, so that the sample does not depend on the order of the texts.
-        sample = sorted(set(examples.texts), key=lambda text: (crc32(text.encode()), text))[:ADAPTATION_TEXTS]
+        sample = examples.distinct_texts()[:ADAPTATION_TEXTS]
         prior, familiarity = adapted_prior(evidence, list(compress(sample, self._english(sample))))
 
         labelled = examples.labelled()
@@ -80,10 +78,10 @@ class DefaultRanker(Ranker):
         return super().readable(texts) if self.ensure_fitted().reads_any_language_ else self._english(texts)
 
     def prepare(self, texts: Iterable[object]) -> None:
-        load_model(self.encoder_ if self.is_fitted else self._encoder_source()).encoder.prepare(clean_texts(texts))
+        self.ensure_fitted()._model().encoder.prepare(clean_texts(texts))
 
     def pretrained_on(self, texts: list[str]) -> NDArray[np.bool_]:
-        known = load_model(self.ensure_fitted().encoder_).training_texts
+        known = self.ensure_fitted()._model().training_texts
         return known.include(texts) if known else super().pretrained_on(texts)
 
     def _encoder_source(self) -> str | None:
@@ -94,18 +92,22 @@ class DefaultRanker(Ranker):
     def _logits(self, texts: list[str]) -> Vectors:
         evidence = self._evidence()
         vectors = evidence.model.encoder.encode(texts)
-        logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts, vectors)) + vectors @ self.vector_weights_
+        logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts, vectors))
+        logits += np.vecmat(vectors, self.vector_weights_)
         return np.asarray(logits + wording_logits(texts, self.features_, self.feature_weights_))
 
+    def _model(self) -> Model:
+        return load_model(self.encoder_, self.bundle_)
+
     def _evidence(self) -> Evidence:
-        model = load_model(self.encoder_)
-        if not model.encoder.has_fingerprint(self.fingerprint_):
+        model = self._model()
+        if self.fingerprint_ is not None and not model.encoder.has_fingerprint(self.fingerprint_):
             raise EmoLabelError(
-                f"This model was trained on other weights than {self.encoder or 'the shipped encoder'} "
-                "has now. Train it again with emolabel train."
+                f"This model was trained on other weights than {self.encoder} has now. "
+                "Train it again with emolabel train."
             )
         return evidence_for(model, tuple(Meaning(emotion, tuple(said)) for emotion, said in self.meanings_))
 
     def _english(self, texts: list[str]) -> NDArray[np.bool_]:
-        guard = load_model(self.encoder_).guard
+        guard = self._model().guard
         return np.array([guard is None or guard.is_english(text) for text in texts], np.bool_)

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders import newest_bundle, word_vectors
 from emolabel_models.lexicons.joining import LexiconFiles, words_by_label
 from emolabel_models.lexicons.sentiment import sentiments
 from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, words_of
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.examples import Examples, Floats, Mask
 from emolabel_models.rankers.pre_we.reordering import reorder
-from emolabel_models.rankers.pre_we.vectors import encoder_vectors, load_vectors
+from emolabel_models.rankers.pre_we.vectors import OWN_TEXTS, load_vectors
 
 
 @dataclass(eq=False)
@@ -71,11 +72,17 @@ class PreWeRanker(SimilarityRanker):
 
     vectors: str | Path | None = None
 
+    @property
+    def holds_texts(self) -> bool:
+        return super().holds_texts or self.vectors == OWN_TEXTS
+
     def _learn(self, examples: Examples) -> None:
         self.vocabulary_: dict[str, int] = {}
         if self.vectors:
-            words, self.vectors_ = load_vectors(self.vectors, examples.texts)
+            words, self.vectors_ = load_vectors(self.vectors, examples.distinct_texts())
             self.vocabulary_ = places_of(words)
+        else:
+            self.bundle_ = newest_bundle()
         self.emotions_ = self._mean_vectors(self._seeds())
         if self._placed().sum() < min(2, sum(label.polarity != "neutral" for label in self.scheme.labels)):
             raise EmoLabelError(
@@ -88,7 +95,7 @@ class PreWeRanker(SimilarityRanker):
         return np.where(self._placed(), self._cosines(means), -1)
 
     def _cosines(self, means: Floats) -> Floats:
-        return np.asarray(_unit_rows(means) @ _unit_rows(self.emotions_).T)
+        return np.asarray(np.matvec(_unit_rows(self.emotions_), _unit_rows(means)))
 
     def _placed(self) -> Mask:
         """Which labels are emotions with a vector. Neutral is placed by subjectivity alone."""
@@ -96,8 +103,8 @@ class PreWeRanker(SimilarityRanker):
         return np.logical_and(is_emotion, self.emotions_.any(axis=1))
 
     def _mean_vectors(self, bags: list[list[str]]) -> Floats:
-        vocabulary = self.vocabulary_ or places_of(word for bag in bags for word in bag)
-        vectors = self.vectors_ if self.vocabulary_ else encoder_vectors(list(vocabulary))
+        vocabulary = self.vocabulary_ or places_of(sorted({word for bag in bags for word in bag}))
+        vectors = self.vectors_ if self.vocabulary_ else word_vectors(list(vocabulary), self.bundle_)
         counts = count_words(bags, vocabulary).astype(np.float32)
         means: Floats = (counts @ vectors) / np.maximum(1, np.asarray(counts.sum(axis=1)))
         return means
@@ -116,7 +123,9 @@ class UltradenseRanker(PreWeRanker):
     def _cosines(self, means: Floats) -> Floats:
         # Without what they share, two emotions point opposite ways even in a single dimension.
         contrasts = self.emotions_ - self.emotions_[self._placed()].mean(axis=0)
-        return np.asarray(_unit_rows(means @ self.rotation_) @ _unit_rows(contrasts @ self.rotation_).T)
+        return np.asarray(
+            np.matvec(_unit_rows(contrasts @ self.rotation_), _unit_rows(np.vecmat(means, self.rotation_)))
+        )
 
 
 def ultradense_rotation(emotions: Floats) -> Floats:

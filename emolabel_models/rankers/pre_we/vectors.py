@@ -19,13 +19,6 @@ _FEWEST_TEXTS = 100
 _WORDS_TO_SEE = 3_000_000
 
 
-def encoder_vectors(words: list[str]) -> Floats:
-    """The shipped encoder's vector for each word."""
-    from emolabel_models.encoders import word_vectors
-
-    return word_vectors(words)
-
-
 def load_vectors(source: str | Path, texts: list[str]) -> tuple[list[str], Floats]:
     """Distinct words, spelt as lexicons spell them, and a vector for each."""
     if source == OWN_TEXTS:

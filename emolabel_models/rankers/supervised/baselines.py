@@ -53,7 +53,7 @@ class PerceptronRanker(SupervisedRanker):
 
     def _logits(self, features: csr_matrix) -> Floats:
         first = np.maximum(0, features.astype(np.float32) @ self.first_weights_ + self.first_biases_)
-        second = np.maximum(0, first @ self.second_weights_ + self.second_biases_)
-        logits: Floats = (second @ self.last_weights_ + self.last_biases_).astype(float)
+        second = np.maximum(0, np.vecmat(first, self.second_weights_) + self.second_biases_)
+        logits: Floats = (np.vecmat(second, self.last_weights_) + self.last_biases_).astype(float)
         # For two labels scikit-learn has a single output: the second label's log-odds.
         return np.pad(logits, ((0, 0), (1, 0))) if logits.shape[1] == 1 else logits

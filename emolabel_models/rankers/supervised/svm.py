@@ -91,10 +91,12 @@ class SvmRanker(SupervisedRanker):
 
     def _votes(self, features: csr_matrix) -> Floats:
         """As in SVC: the pairs that each label wins, with its summed margins squeezed in to break ties."""
-        inputs = features.astype(np.float32) if self.settings_["kernel"] == "linear" else self._kernel(features)
-        margins = inputs @ self.weights_ + self.biases_
+        if self.settings_["kernel"] == "linear":
+            margins = features.astype(np.float32) @ self.weights_ + self.biases_
+        else:
+            margins = np.vecmat(self._kernel(features), self.weights_) + self.biases_
         first, second = (np.eye(len(self.present_))[side] for side in np.triu_indices(len(self.present_), 1))
-        summed = margins @ (second - first)
+        summed = np.vecmat(margins, second - first)
         votes: Floats = (margins <= 0) @ first + (margins > 0) @ second + summed / (3 * (abs(summed) + 1))
         return votes
 

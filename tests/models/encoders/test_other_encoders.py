@@ -23,7 +23,7 @@ def test_pickled_weights_are_refused(tmp_path):
 
 def test_an_encoder_without_heads_ranks_by_similarity(monkeypatch):
     bare = Model(load_model().encoder)
-    monkeypatch.setattr(ranker, "load_model", lambda _: bare)
+    monkeypatch.setattr(ranker, "load_model", lambda *_: bare)
     texts = ["I am so scared of him.", "What a wonderful day!", "Leave me alone, you idiot."]
     found = DefaultRanker(scheme_from_labels(["fear", "joy", "anger"])).predict(texts)
     assert found.tolist() == ["fear", "joy", "anger"]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_models.encoders import base, load_model, word_vectors
-from emolabel_models.encoders.loading import SHIPPED
+from emolabel_models.encoders.bundle import NEWEST, SHIPPED
 from emolabel_models.encoders.plain_text import plain_text
 from emolabel_models.encoders.wording import wording_logits, wording_table
 
@@ -19,7 +19,7 @@ def encoder():
 
 
 def test_everything_that_ships_fits_in_25_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in (SHIPPED / NEWEST).iterdir()) <= 25_000_000
 
 
 def test_onnxruntime_keeps_no_device_id_and_no_events_to_upload(tmp_path):

@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, get_scheme, scheme_from_labels
 from emolabel_config.wording import emotions
 from emolabel_models.encoders import load_model
-from emolabel_models.rankers import load_ranker, rank_texts, save_ranker
+from emolabel_models.rankers import rank_texts
 from emolabel_models.rankers.default import DefaultRanker
 from emolabel_models.rankers.default.meanings import entries
 
@@ -171,11 +170,3 @@ def test_a_minority_of_foreign_labels_leaves_the_guard_on():
     foreign = [f"Ich bin seit {day} Tagen sehr traurig." for day in range(40)]
     ranker = ranker_for(*EVENTS).fit(texts + foreign, labels + ["sadness"] * len(foreign))
     assert not ranker.readable(["Je ne veux plus jamais te voir."])[0]
-
-
-def test_a_saved_model_refuses_other_weights(tmp_path):
-    ranker = ranker_for(*EVENTS).fit(*events(TIMES[:1]))
-    ranker.fingerprint_ = -ranker.fingerprint_
-    save_ranker(ranker, tmp_path)
-    with pytest.raises(EmoLabelError, match="Train it again"):
-        load_ranker(tmp_path).predict(["Hello there."])

@@ -36,7 +36,7 @@ def test_a_scheme_keeps_its_geometry(tmp_path):
 
 
 def test_a_newer_format_is_refused(folder):
-    rewrite(folder, manifest=np.frombuffer(json.dumps({"format_version": 2}).encode(), np.uint8))
+    rewrite(folder, manifest=np.frombuffer(json.dumps({"format_version": 99}).encode(), np.uint8))
     with pytest.raises(EmoLabelError, match="newer EmoLabel"):
         load_ranker(folder)
 

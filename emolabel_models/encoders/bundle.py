@@ -1,0 +1,102 @@
+"""The shipped weights, as named bundles, each loaded once in a process.
+
+A bundle is a folder under `shipped/` with an encoder and all that was fitted for it. A fitted ranker records which
+one it stands on. New weights therefore get a new folder and become `NEWEST`, and a released folder never changes.
+"""
+
+import hashlib
+import threading
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders.base import Encoder, Vectors
+from emolabel_models.encoders.heads import Heads
+from emolabel_models.encoders.language import LanguageGuard
+from emolabel_models.encoders.onnx_encoder import OnnxEncoder
+from emolabel_models.encoders.sentence_transformer import SentenceTransformerEncoder
+from emolabel_models.encoders.training_texts import TrainingTexts
+from emolabel_models.encoders.wording import WordingHead
+
+SHIPPED = Path(__file__).with_name("shipped")
+NEWEST = "minilm-1"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+HEADS_FILE = "heads.npz"
+MULTILINGUAL_HEADS_FILE = "multilingual-heads.npz"
+WORDING_FILE = "wording.npz"
+GUARD_FILE = "language.npz"
+TRAINING_TEXTS_FILE = "training-texts.npz"
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """An encoder, with heads if any ship for it, and a guard and a wording head if it reads only English."""
+
+    encoder: Encoder
+    heads: Heads | None = None
+    guard: LanguageGuard | None = None
+    wording: WordingHead | None = None
+    training_texts: TrainingTexts | None = None
+
+
+def newest_bundle() -> str:
+    """The bundle that new rankers use, as its name and a digest of its files: `minilm-1@0123456789abcdef`."""
+    return _reference(SHIPPED / NEWEST)
+
+
+def load_model(encoder: str | None = None, bundle: str | None = None) -> Model:
+    """An encoder with the weights that ship for it.
+
+    Args:
+        encoder: A sentence-transformers model's name or folder. By default, the bundle's own encoder.
+        bundle: What `newest_bundle` gave when a ranker was fitted. By default, what it gives now.
+    """
+    with _loading:
+        return _load(encoder, SHIPPED, bundle or newest_bundle())
+
+
+def word_vectors(words: list[str], bundle: str | None = None) -> Vectors:
+    """A vector for any word, from a shipped encoder, less what all words have in common.
+
+    Args:
+        words: The words, in any language that the encoder reads.
+        bundle: As for `load_model`.
+    """
+    encoder = load_model(bundle=bundle).encoder
+    common = "the table said number person went often thing place after water week"
+    return encoder.encode(words) - encoder.mean(common.split())
+
+
+@cache
+def _reference(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(path for path in folder.iterdir() if path.suffix in (".onnx", ".json", ".npz")):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return f"{folder.name}@{digest.hexdigest()[:16]}"
+
+
+@cache
+def _load(encoder: str | None, shipped: Path, bundle: str) -> Model:
+    name = bundle.partition("@")[0]
+    # The name comes from a model's file, so it is looked for among the folders and never made into a path.
+    folder = next((each for each in shipped.iterdir() if each.name == name), None)
+    if folder is None or _reference(folder) != bundle:
+        raise EmoLabelError(
+            f"This model was trained on the weights {bundle}, which this EmoLabel does not have. "
+            "Install the latest EmoLabel, or train the model again."
+        )
+    if encoder:
+        other, heads = SentenceTransformerEncoder(encoder), Heads.load(folder / MULTILINGUAL_HEADS_FILE)
+        # Its vectors identify the multilingual model, whatever its folder is called.
+        return Model(other, heads if other.has_fingerprint(heads.fingerprint) else None)
+    return Model(
+        OnnxEncoder(folder),
+        Heads.load(folder / HEADS_FILE),
+        LanguageGuard.load(folder / GUARD_FILE),
+        WordingHead.load(folder / WORDING_FILE),
+        TrainingTexts.load(folder / TRAINING_TEXTS_FILE),
+    )

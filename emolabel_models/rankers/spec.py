@@ -1,0 +1,132 @@
+"""From what a user chose to a fitted ranker: `RankerSpec` says which, and `fit_ranker` makes it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator
+
+from emolabel_config.errors import EmoLabelError
+from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
+from emolabel_models.rankers.base import Ranker
+from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class
+from emolabel_models.rankers.coverage import fit_with_coverage, labels_needed
+from emolabel_models.rankers.examples import Examples
+from emolabel_models.rankers.model_file import load_ranker
+
+
+def _name_or_folder(model: str | Path) -> str:
+    if is_ranker_name(model):
+        return str(model).strip().lower()
+    # Path("./default") prints as "default", which would be taken for the ranker's name.
+    return f"./{model}" if is_ranker_name(str(model)) else str(model)
+
+
+def _source(source: str | Path | None) -> str | None:
+    return str(source) if source else None
+
+
+def _files(files: str | Path | Sequence[str | Path] | None) -> tuple[str, ...]:
+    return tuple(map(str, [files] if isinstance(files, str | Path) else files or ()))
+
+
+class RankerSpec(BaseModel, frozen=True, extra="forbid"):
+    """All that chooses a ranker. A ranker ignores the options that it does not take.
+
+    Args:
+        model: A ranker's name, or the folder of a trained one.
+        coverage: The share of shortlists that are to hold the right label. The fit then keeps held-out scores.
+        encoder: For `default`: a sentence-transformers model's name or folder.
+        lexicon: For the rankers that count emotion words: a lexicon's file, or several to join.
+        vectors: For `pre-we`: a file of word vectors, the name of one of gensim's sets, or "corpus".
+        tune: For the SVMs: choose `kernel`, `C` and `gamma` by a search.
+        kernel: For the SVMs: "linear" or "rbf".
+        C: For the SVMs: the cost of a mistake in training.
+        gamma: For the SVMs: how narrow the RBF kernel is.
+    """
+
+    model: Annotated[str, BeforeValidator(_name_or_folder)] = "default"
+    coverage: float | None = None
+    encoder: Annotated[str | None, BeforeValidator(_source)] = None
+    lexicon: Annotated[tuple[str, ...], BeforeValidator(_files)] = ()
+    vectors: Annotated[str | None, BeforeValidator(_source)] = None
+    tune: bool = False
+    kernel: str | None = None
+    C: float | None = None
+    gamma: float | None = None
+
+    @property
+    def key(self) -> str:
+        """A short name for this choice. Options at their defaults are left out, so a new option changes no key.
+
+        >>> RankerSpec().key == RankerSpec(model="Default", tune=False).key != RankerSpec(tune=True).key
+        True
+        """
+        chosen = sorted(self.model_dump(exclude_defaults=True).items())
+        return hashlib.sha256(repr(chosen).encode()).hexdigest()[:8]
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether `model` is a trained ranker's folder."""
+        return not is_ranker_name(self.model)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that were given and that this ranker takes. A trained one takes none."""
+        taken = () if self.is_saved else ranker_class(self.model)().get_params()
+        return {name: value for name, value in self.model_dump(exclude_defaults=True).items() if name in taken}
+
+
+def fit_ranker(
+    spec: RankerSpec, scheme: SchemeLike | None, examples: Examples | None = None, texts: Iterable[object] = ()
+) -> Ranker:
+    """Make the ranker that a spec names, and fit it. The order of the examples and texts makes no difference.
+
+    Args:
+        spec: Which ranker. A trained one is loaded as it is, and takes no examples.
+        scheme: The labels to rank. None stands for `ekman`, or for a trained ranker's own.
+        examples: Labelled texts to learn from.
+        texts: Unlabelled texts like those to be ranked, to adapt to.
+
+    >>> fit_ranker(RankerSpec(), "ekman").predict(["Thank you, I love it!"]).tolist()
+    ['joy']
+    """
+    if spec.coverage is not None:
+        labels_needed(spec.coverage)
+    ranker = make_ranker(spec.model, scheme, **spec.options)
+    if spec.is_saved:
+        if examples:
+            raise EmoLabelError(
+                f"{spec.model} is already trained. "
+                f"To add labels, train --model {ranker.name} on the old and the new together."
+            )
+        return ranker
+    corpus = Examples.collect(ranker.scheme, texts)
+    examples = examples.in_order() + corpus if examples else corpus
+    return ranker.fit_examples(examples) if spec.coverage is None else fit_with_coverage(ranker, examples)
+
+
+def make_ranker(model: str | Path = "default", scheme: SchemeLike | None = None, **options: object) -> Ranker:
+    """A new scikit-learn estimator by name, or a trained one from its folder.
+
+    Args:
+        model: A ranker's name, or a folder that `save_ranker` wrote.
+        scheme: The labels to rank. By default `ekman`, or a trained ranker's own.
+        **options: The ranker's options, as `RankerSpec` lists them. None and False count as not given.
+
+    >>> make_ranker("frequencies").fit(["Hooray"], ["joy"]).predict(["Anything"]).tolist()
+    ['joy']
+    """
+    given = {option: value for option, value in options.items() if value}
+    if is_ranker_name(model):
+        return ranker_class(str(model))(as_scheme(DEFAULT_SCHEME if scheme is None else scheme)).set_params(**given)
+    if not Path(model).is_dir():
+        raise EmoLabelError(
+            f'"{model}" is neither a ranker ({", ".join(RANKER_NAMES)}) nor a folder written by emolabel train.'
+        )
+    if given:
+        raise EmoLabelError(
+            f"{model} is already trained, so {' and '.join(given)} cannot be set. Leave that out, or train a new model."
+        )
+    return load_ranker(model, None if scheme is None else as_scheme(scheme))
