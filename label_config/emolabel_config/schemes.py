@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emolabel_config import wheel
+from emolabel_config.emotions import Polarity, emotions, known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import Polarity, emotions, known_emotion, label_key
 
 DEFAULT_SCHEME = "ekman"
 WHEEL_SCHEME = "plutchik-wheel"

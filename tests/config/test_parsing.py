@@ -1,7 +1,7 @@
 import pytest
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import parse_config
+from emolabel_config.question import Question
 
 TEXT = '<Text name="body" value="$review"/>'
 
@@ -24,14 +24,14 @@ SEVERAL = config(
 
 
 def test_the_control_about_emotion_is_found_among_several():
-    question = parse_config(SEVERAL)
+    question = Question.parse(SEVERAL)
     assert (question.control, question.text_tag, question.text_field) == ("q3", "body", "review")
-    assert parse_config(SEVERAL, "topic").scheme.names == ("billing", "delivery")
+    assert Question.parse(SEVERAL, "topic").scheme.names == ("billing", "delivery")
 
 
 def test_aliases_are_what_is_stored_and_hints_describe():
     options = '<Choice value="Happy" alias="1"/><Choice value="Meh" alias="2" hint="Not bothered."/>'
-    question = parse_config(config(TEXT, f'<Choices name="q" toName="body">{options}</Choices>'))
+    question = Question.parse(config(TEXT, f'<Choices name="q" toName="body">{options}</Choices>'))
     assert (question.stored_value("Happy"), question.label_of("2"), question.label_of("3")) == (
         "1",
         "Meh",
@@ -64,7 +64,7 @@ def test_aliases_are_what_is_stored_and_hints_describe():
     ],
 )
 def test_the_text_is_read_as_the_tag_reads_it(tag, data, text):
-    assert parse_config(config(tag, choices("q", "joy", "fear"))).text_of(data) == text
+    assert Question.parse(config(tag, choices("q", "joy", "fear"))).text_of(data) == text
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_the_text_is_read_as_the_tag_reads_it(tag, data, text):
 )
 def test_an_unusable_config_says_what_is_missing(xml, cause):
     with pytest.raises(EmoLabelError, match=cause):
-        parse_config(xml)
+        Question.parse(xml)

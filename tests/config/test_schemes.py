@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emolabel_config.emotions import emotions, known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, get_scheme, scheme_from_labels
-from emolabel_config.wording import emotions, known_emotion
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
       <View className="emo-other">
-        <Choices name="{{ controls.OTHER }}" toName="{{ text_tag }}">
-          <Choice value="{{ "More" if labels | map(attribute="name") | map("lower") | select("eq", "other") | list else "Other" }}" hotkey="{{ other_key }}" hint="Show the rest of the emotions."/>
+        <Choices name="{{ results.OTHER }}" toName="{{ text_tag }}">
+          <Choice value="{{ "More" if "other" in labels | map("lower") else "Other" }}" hotkey="{{ other_key }}" hint="Show the rest of the emotions."/>
         </Choices>
       </View>
 

@@ -10,7 +10,7 @@ def config(
     scheme: SchemeOption = None,
     labels: LabelsOption = None,
     top: Annotated[
-        int | None, typer.Option(metavar="K", help="The shortlist's length. Default: half the emotions.")
+        int | None, typer.Option(metavar="K", min=1, help="The shortlist's length. Default: half the emotions.")
     ] = None,
     context: Annotated[bool, typer.Option("--context", help="Show each task's `context` field too.")] = False,
     project: Annotated[
@@ -20,11 +20,13 @@ def config(
     question: QuestionOption = None,
 ) -> None:
     """Print a labelling config to paste into a Label Studio project."""
-    from emolabel_config.building import build_config, with_shortlist
+    from emolabel_config.question import Question
     from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme
+    from emolabel_config.stored_configs import with_shortlist
 
     if project is None:
-        print(build_config(chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME), slots=top, context=context))
+        asked = Question.for_scheme(chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME), top)
+        print(asked.render(context=context))
         return
     if scheme or labels or context:
         raise EmoLabelError("A project keeps its own labels and fields. Leave out --scheme, --labels and --context.")
