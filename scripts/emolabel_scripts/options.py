@@ -22,7 +22,7 @@ BackendOption = Annotated[
     str,
     typer.Option("--backend", metavar="URL", envvar="EMOLABEL_BACKEND_URL", help="Where `serve` listens."),
 ]
-DEFAULT_BACKEND = "http://localhost:9090"
+DEFAULT_BACKEND = "http://127.0.0.1:9090"  # On Windows, trying `localhost` outlasts Label Studio's time limit.
 
 
 def project_number(given: str) -> int:

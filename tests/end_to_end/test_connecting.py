@@ -103,11 +103,48 @@ def test_connect_hands_over_earlier_annotations_which_can_be_forgotten(emolabel,
         (["--model", "nope"], 'no ranker "nope"'),
     ],
 )
-def test_a_mistyped_option_is_named(emolabel, project, options, cause):
-    assert cause in emolabel("connect", project.id, *options).err
+def test_a_mistyped_option_is_named(emolabel, project, backend_url, options, cause):
+    assert cause in emolabel("connect", project.id, "--backend", backend_url, *options).err
 
 
 def test_a_config_that_shows_a_missing_field_is_a_fault(emolabel, gateway, project, backend_url):
     gateway.update_project(project.id, label_config=TEAM_CONFIG.replace("$review", "$text"))
     found = faults(emolabel("doctor", "--backend", backend_url, "--project", project.id, "--json"))
     assert "shows $text" in found["Project"]
+
+
+def test_a_host_without_a_dot_is_explained_before_anything_is_stored(emolabel, gateway, project, backend_url):
+    dotless = backend_url.replace("127.0.0.1", "2130706433")  # The same address, as one number.
+    assert "emolabel.localhost" in emolabel("connect", project.id, "--backend", dotless).err
+    assert attached_backends(gateway, project.id) == []
+    assert "with a dot" in faults(emolabel("doctor", "--backend", dotless, "--json"))["Backend's address"]
+
+
+@pytest.mark.parametrize("chosen", [["ANNOTATION_CREATED", "ANNOTATION_UPDATED"], []], ids=["customised", "cleared"])
+def test_a_webhook_keeps_its_actions_and_goes_on_sending(emolabel, gateway, project, backend_url, chosen):
+    connect = ("connect", project.id, "--backend", backend_url)
+    doctor = ("doctor", "--backend", backend_url, "--project", project.id, "--json")
+    assert emolabel(*connect).code == 0
+    webhook = backend_webhook(gateway, project.id, backend_url)
+    gateway.client.webhooks.update(webhook["id"], send_for_all_actions=False, actions=chosen, headers={"X-Team": "a"})
+    assert list(faults(emolabel(*doctor))) == ([] if chosen else ["Project"])
+
+    assert emolabel(*connect).code == emolabel(*doctor).code == 0
+    webhook = backend_webhook(gateway, project.id, backend_url)
+    assert (webhook["headers"], webhook["send_for_all_actions"]) == ({"X-Team": "a"}, False)
+    assert not chosen or sorted(webhook["actions"]) == chosen
+    answer = {"from_name": "tone", "to_name": "body", "type": "choices", "value": {"choices": ["h"]}}
+    gateway.client.annotations.create(gateway.first_tasks(project.id, 1)[0]["id"], result=[answer])
+    wait_for(lambda: json.loads(emolabel("model", project.id, "--backend", backend_url, "--json").out)["annotations"])
+
+
+def test_only_untouched_tasks_are_deleted_and_a_project_can_be(gateway, project):
+    gateway.import_tasks(project.id, [{"data": {"review": text}} for text in ("labelled", "skipped", "not chosen")])
+    ids = [task["id"] for task in gateway.tasks(project.id)]
+    gateway.client.annotations.create(ids[1], result=[])
+    gateway.client.annotations.create(ids[2], result=[], was_cancelled=True)
+    gateway.delete_untouched_tasks(project.id, ids[:3])
+    assert [task["id"] for task in gateway.tasks(project.id)] == ids[1:]
+    assert gateway.annotation_count(project.id) == 2
+    gateway.delete_project(project.id)
+    assert project.id not in [each.id for each in gateway.projects()]

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import yaml
 
+from emolabel_backend.addresses import allowing_settings
 from emolabel_backend.demo.servers import LABEL_STUDIO_VERSION
-from emolabel_backend.label_studio.private_addresses import allowing_settings
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "compose.yaml").read_text())

@@ -6,26 +6,48 @@ from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypedDict
 
-from emolabel_backend.addresses import backend_address
+from emolabel_backend.addresses import allowing_settings, backend_address
 from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.gateway import Gateway, Project
-from emolabel_backend.label_studio.private_addresses import ban_explained
 from emolabel_backend.settings import Credentials, credentials_from_environment
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import Question, parse_config
 
 TITLE = "EmoLabel"
 CONNECTED = "CO"
+_NEW_ANNOTATION = "ANNOTATION_CREATED"
+_EVENTS = (
+    *(_NEW_ANNOTATION, "ANNOTATIONS_CREATED", "ANNOTATION_UPDATED", "ANNOTATIONS_DELETED"),
+    *("TASKS_CREATED", "TASKS_DELETED", "PROJECT_UPDATED"),
+)
 
-AttachedBackend = dict[str, Any]
+
+class AttachedBackend(TypedDict):
+    id: int
+    project: int
+    title: str | None
+    url: str
+    state: str
+    readable_state: str
+    error_message: str | None
+    extra_params: Any
+
+
+class Webhook(TypedDict):
+    id: int
+    url: str
+    headers: dict[str, str]
+    is_active: bool
+    send_payload: bool
+    send_for_all_actions: bool
+    actions: list[str]
 
 
 def attached_backends(gateway: Gateway, project_id: int) -> list[AttachedBackend]:
     """The project's backends. Label Studio calls each one's `/health` and `/setup` to give their state."""
-    backends: list[AttachedBackend] = gateway.request("GET", "/api/ml/", params={"project": project_id})
-    return backends
+    return gateway.call(list[AttachedBackend], gateway.client.ml.list, project=project_id)
 
 
 def stored_params(backends: list[AttachedBackend]) -> dict[str, Any]:
@@ -45,7 +67,14 @@ def asked_question(gateway: Gateway, project: Project, control: str | None = Non
 def attach_backend(
     gateway: Gateway, project_id: int, backend_url: str, extra_params: Mapping[str, object] | None = None
 ) -> AttachedBackend:
-    """Add the backend and its webhook to a project, or bring them up to date, their address included."""
+    """Add the backend and its webhook to a project, or bring them up to date, their address included.
+
+    Args:
+        gateway: The project's Label Studio.
+        project_id: The project.
+        backend_url: The backend's address, as Label Studio sees it.
+        extra_params: What Label Studio is to send to the backend's `/setup`. Without any, earlier ones stay.
+    """
     url = backend_address(backend_url)
     attached = attached_backends(gateway, project_id)
     if others := [backend for backend in attached if backend["title"] != TITLE and not _is_at(backend, url)]:
@@ -55,7 +84,7 @@ def attach_backend(
         )
     check_address_allowed(gateway, url)
     credentials = credentials_from_environment()
-    fields: dict[str, object] = {"project": project_id, "url": url}
+    fields: dict[str, Any] = {"project": project_id, "url": url}
     if credentials:
         fields |= {
             "auth_method": "BASIC_AUTH",
@@ -66,9 +95,9 @@ def attach_backend(
         fields["extra_params"] = json.dumps(extra_params)  # As text, which is how the settings page edits it.
     try:
         if attached:
-            backend: AttachedBackend = gateway.request("PATCH", f"/api/ml/{attached[0]['id']}", json=fields)
+            backend = gateway.call(AttachedBackend, gateway.client.ml.update, attached[0]["id"], **fields)
         else:
-            backend = gateway.request("POST", "/api/ml/", json={**fields, "title": TITLE})
+            backend = gateway.call(AttachedBackend, gateway.client.ml.create, title=TITLE, **fields)
         _ensure_webhook(gateway, project_id, url, attached[0]["url"] if attached else url, credentials)
     except LabelStudioError as error:
         raise _explained(error, url) from None
@@ -78,12 +107,12 @@ def attach_backend(
 def check_address_allowed(gateway: Gateway, backend_url: str) -> None:
     """Find out, storing nothing, whether Label Studio would call this address, for predictions and webhooks."""
     backend_address(backend_url)
-    # It checks the address first, and only then turns each request down for what it lacks.
-    for path in ("/api/ml/", "/api/webhooks/"):
+    # Raw, as these are incomplete on purpose: it checks the address, then turns them down for what they lack.
+    for path in ("/api/webhooks/", "/api/ml/"):
         try:
             gateway.request("POST", path, json={"url": backend_url, "actions": ["no such action"]})
         except LabelStudioError as error:
-            if error.status != HTTPStatus.BAD_REQUEST:
+            if error.status != HTTPStatus.BAD_REQUEST or "valid URL" in str(error):
                 raise _explained(error, backend_url) from None
 
 
@@ -102,8 +131,15 @@ def hidden_predictions(project: Project, backend: AttachedBackend) -> str | None
     )
 
 
-def backend_webhook(gateway: Gateway, project_id: int, backend_url: str) -> dict[str, Any] | None:
+def backend_webhook(gateway: Gateway, project_id: int, backend_url: str) -> Webhook | None:
+    """The project's webhook to this backend, if it has one."""
     return next((each for each in _webhooks(gateway, project_id) if each["url"] == _webhook_url(backend_url)), None)
+
+
+def sends_annotations(webhook: Webhook) -> bool:
+    """Whether a webhook, as its owner has set it, delivers new annotations."""
+    is_chosen = webhook["send_for_all_actions"] or _NEW_ANNOTATION in webhook["actions"]
+    return is_chosen and webhook["is_active"] and webhook["send_payload"]
 
 
 def left_webhooks(gateway: Gateway, project_id: int, backend_url: str) -> list[str]:
@@ -119,38 +155,48 @@ def try_prediction(gateway: Gateway, backend: AttachedBackend) -> tuple[dict[str
     """
     if not gateway.counts(backend["project"]).tasks:
         return None
+    failure = EmoLabelError(f"The backend at {backend['url']} gave Label Studio no prediction. Its log has the cause.")
     try:
+        # The SDK has no method for this.
         trial = gateway.request("POST", f"/api/ml/{backend['id']}/predict/test", params={"random": "true"})
     except LabelStudioError as error:
-        raise EmoLabelError(
-            f"The backend at {backend['url']} gave Label Studio no prediction. Its log has the cause."
-        ) from error
-    return trial["task"]["data"], trial["response"][0]
+        raise failure from error
+    match trial:
+        case {"task": {"data": dict(data)}, "response": [{"result": list()} as prediction, *_]}:
+            return data, dict(prediction)
+    raise failure
 
 
 def authorization(credentials: Credentials) -> str:
+    """The Authorization header that carries the backend's password."""
     return "Basic " + b64encode(":".join(credentials).encode()).decode()
 
 
 def _ensure_webhook(gateway: Gateway, project_id: int, url: str, old_url: str, credentials: Credentials | None) -> None:
     # Label Studio makes the webhook itself, but without the password, and not at all if its address is banned.
     headers = {"Authorization": authorization(credentials)} if credentials else {}
-    if (webhook := backend_webhook(gateway, project_id, old_url)) is None:
-        fields = {"project": project_id, "url": _webhook_url(url), "headers": headers}
-        gateway.request("POST", "/api/webhooks/", json=fields)
-    else:
-        changes = {"url": _webhook_url(url), "headers": webhook["headers"] | headers, "is_active": True}
-        gateway.request("PATCH", f"/api/webhooks/{webhook['id']}/", json=changes)
+    webhooks = gateway.client.webhooks
+    webhook = backend_webhook(gateway, project_id, old_url) or backend_webhook(gateway, project_id, url)
+    if webhook is None:
+        gateway.call(Webhook, webhooks.create, url=_webhook_url(url), project=project_id, headers=headers)
+        return
+    # A change that names no actions clears them.
+    actions = set(webhook["actions"])
+    if not webhook["send_for_all_actions"] and _NEW_ANNOTATION not in actions:
+        actions.update(_EVENTS)
+    changes: dict[str, Any] = {"url": _webhook_url(url), "headers": webhook["headers"] | headers}
+    gateway.call(
+        Webhook, webhooks.update, webhook["id"], actions=sorted(actions), is_active=True, send_payload=True, **changes
+    )
 
 
 def _is_at(backend: AttachedBackend, url: str) -> bool:
     first, second = (each.rstrip("/").replace("//localhost", "//127.0.0.1") for each in (backend["url"], url))
-    return bool(first == second)
+    return first == second
 
 
-def _webhooks(gateway: Gateway, project_id: int) -> list[dict[str, Any]]:
-    webhooks: list[dict[str, Any]] = gateway.request("GET", "/api/webhooks/", params={"project": project_id})
-    return webhooks
+def _webhooks(gateway: Gateway, project_id: int) -> list[Webhook]:
+    return gateway.call(list[Webhook], gateway.client.webhooks.list, project=str(project_id))
 
 
 def _webhook_url(backend_url: str) -> str:
@@ -160,7 +206,16 @@ def _webhook_url(backend_url: str) -> str:
 def _explained(error: LabelStudioError, url: str) -> EmoLabelError:
     said = str(error)
     if error.status == HTTPStatus.FORBIDDEN and re.search("reserved|private|local", said):
-        return EmoLabelError(ban_explained(url))
+        settings = " ".join(f"{name}={value}" for name, value in allowing_settings(url).items())
+        return EmoLabelError(
+            f"Label Studio refuses {url} (403), as by default it calls no private or loopback address. "
+            f"Restart Label Studio with these two settings, which lift the ban for that range alone: {settings}"
+        )
+    if "valid URL" in said:
+        return EmoLabelError(
+            f"Label Studio sends no webhooks to {url}, as it wants a host name with a dot and no underscore. Use an "
+            "IP address or such a name: in Docker, give the backend the network alias emolabel.localhost."
+        )
     if re.search(r"\b401\b|authentication parameters", said):
         return EmoLabelError(
             f"The backend at {url} wants a password. Set BASIC_AUTH_USER and BASIC_AUTH_PASS as it has them."

@@ -1,18 +1,20 @@
-"""Authenticated requests to one Label Studio, with its failures put into plain sentences."""
+"""Authenticated requests to one Label Studio, with its failures put into plain sentences.
+
+`Connection.call` runs a method of the SDK's client. `Connection.request` is for what the SDK lacks or does slowly.
+"""
 
 import re
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
 from http import HTTPStatus
-from json import JSONDecodeError
 from typing import TYPE_CHECKING, Any
 
 import httpx
 import orjson
+from pydantic import TypeAdapter
 
-from emolabel_backend.addresses import web_address
+from emolabel_backend.addresses import HttpClient, web_address
 from emolabel_config.errors import EmoLabelError
 
 if TYPE_CHECKING:
@@ -21,8 +23,12 @@ if TYPE_CHECKING:
 TIMEOUT = httpx.Timeout(600, connect=10)
 RETRY_PAUSES = (0.5, 2.0)
 _DETAIL_LENGTH = 300
-# What follows the server's address in one that was copied from the browser.
-_PAGE = re.compile(r"(?<!/)/(projects|user/account)([/?#].*)?$")
+# What follows the server's address in one that was copied from the browser. The server itself may be under /projects/.
+_PAGE = re.compile(
+    r"((?<!/)/(projects(/\d+(/(data|settings|dashboard|members)(/[^?#]*)?)?)?|user/(account|login)(/[^?#]*)?))?"
+    r"/?([?#].*)?$"
+)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class LabelStudioError(EmoLabelError):
@@ -49,113 +55,164 @@ class LabelStudioError(EmoLabelError):
 
 
 class Connection:
-    """One server and one token, personal or legacy. The token goes to no other address."""
+    """One server and one token, which goes to no other address. Every failure is a `LabelStudioError`.
+
+    Args:
+        url: The address of Label Studio's start page, or of any project.
+        token: A personal access token, or a legacy one.
+    """
 
     def __init__(self, url: str, token: str) -> None:
-        self.url = _PAGE.sub("", web_address(url, "LABEL_STUDIO_URL", "http://localhost:8080"))
+        self.url = _PAGE.sub("", web_address(url, "LABEL_STUDIO_URL", "http://127.0.0.1:8080"))
         self._token = token.strip()
         if not (self._token.isascii() and self._token.isprintable()):
             raise EmoLabelError(
                 "LABEL_STUDIO_API_KEY holds characters that no token has. "
                 "Copy it again from Account & Settings in Label Studio."
             )
-        # On a reused connection, Label Studio's own server waits 40 ms for an acknowledgement with each answer.
-        # With TLS there is a proxy in front that does not, and a new connection costs a handshake.
-        limits = httpx.Limits(max_keepalive_connections=None if self.url.startswith("https") else 0)
-        self._http = httpx.Client(timeout=TIMEOUT, follow_redirects=False, limits=limits)
+        self._http = _CheckedClient(self.url, lambda: self.client.get_auth_headers(refresh=True))
 
     @cached_property
     def client(self) -> LabelStudio:
-        """The SDK's client. Call it inside `errors()`."""
+        """The SDK's client. Pass its methods to `call`."""
         from label_studio_sdk import LabelStudio
-
-        # The SDK would repeat any request after a 5xx, an import that was stored included.
-        with self.errors():
-            return LabelStudio(  # type: ignore[no-untyped-call]
-                base_url=self.url, api_key=self._token, httpx_client=self._http, max_retries=0
-            )
-
-    @contextmanager
-    def errors(self) -> Iterator[None]:
-        """Turn the failures of the SDK and of the network into `LabelStudioError`."""
         from label_studio_sdk.core.api_error import ApiError
 
         try:
-            yield
-        except ApiError as error:
-            raise self._refusal(error.status_code or 0, error.body) from None
-        except JSONDecodeError:
-            raise self._not_label_studio() from None
-        except httpx.RequestError as error:
-            raise LabelStudioError(
-                f"Label Studio at {self.url} did not answer ({error or type(error).__name__}). "
-                "Check that it is running and that LABEL_STUDIO_URL is right."
-            ) from None
+            return LabelStudio(  # type: ignore[no-untyped-call]
+                base_url=self.url, api_key=self._token, httpx_client=self._http, max_retries=0
+            )
+        except ApiError as expired:
+            raise _refusal(self.url, HTTPStatus.UNAUTHORIZED, expired.body) from None
+
+    def call[Reply, **Own](
+        self,
+        kind: type[Reply],
+        method: Callable[Own, object],
+        /,
+        *args: Own.args,
+        **kwargs: Own.kwargs,
+    ) -> Reply:
+        """Make a request, and check that its reply has the expected shape, which the SDK does not.
+
+        Args:
+            kind: The type of the reply.
+            method: A method of `client`, or `request`.
+            args: Passed to the method, as are `kwargs`.
+        """
+        from label_studio_sdk.core.api_error import ApiError
+        from label_studio_sdk.core.parse_error import ParsingError
+
+        try:
+            reply = method(*args, **kwargs)
+            if not isinstance(reply, dict):
+                reply = _adapter(Any).dump_python(reply, warnings=False)
+            checked: Reply = _adapter(kind).validate_python(reply)
+        except EmoLabelError:
+            raise
+        except (ApiError, ParsingError, ValueError, TypeError, AttributeError) as error:
+            raise _not_label_studio(self.url) from error
+        return checked
 
     def request(
-        self,
-        method: str,
-        path: str,
-        *,
-        params: Mapping[str, str | int] | None = None,
-        json: object = None,
+        self, method: str, path: str, *, params: Mapping[str, str | int] | None = None, json: object = None
     ) -> Any:
-        """Call the API and return its JSON, without the cost of the SDK's models.
+        """Call the API without the SDK's models, and return its JSON.
 
-        A POST is sent once, since one that seems to fail may have been stored.
+        Args:
+            method: Such as "GET".
+            path: Such as "/api/tasks/".
+            params: The query.
+            json: The body.
         """
-        for pause in () if method == "POST" else RETRY_PAUSES:
+        try:
+            content = None if json is None else orjson.dumps(json, option=orjson.OPT_SERIALIZE_NUMPY)
+        except orjson.JSONEncodeError as error:
+            raise EmoLabelError(f"A value cannot be sent to Label Studio ({error}). Correct it in your file.") from None
+        headers = self.call(dict[str, str], self.client.get_auth_headers) | {"Content-Type": "application/json"}
+        return self._json(self._http.request(method, path, params=params, content=content, headers=headers))
+
+    def release(self) -> str:
+        """Label Studio's version. The SDK would send the token, and a wrong one would look like a wrong address."""
+        match self._json(self._http.get("/api/version/", timeout=TIMEOUT.connect)):
+            case {"release": str(release)}:
+                return release
+        raise _not_label_studio(self.url)
+
+    def _json(self, response: httpx.Response) -> Any:
+        try:
+            return None if response.status_code == HTTPStatus.NO_CONTENT else orjson.loads(response.content)
+        except orjson.JSONDecodeError:
+            raise _not_label_studio(self.url) from None
+
+
+class _CheckedClient(HttpClient):
+    """Carries the SDK's requests and ours. It tries again where that is safe, and raises unless one succeeds."""
+
+    def __init__(self, url: str, renew_token: Callable[[], dict[str, str]]) -> None:
+        # On a reused connection, Label Studio's own server waits 40 ms for an acknowledgement with each answer.
+        # With TLS there is a proxy in front that does not, and a new connection costs a handshake.
+        limits = httpx.Limits(max_keepalive_connections=None if url.startswith("https") else 0)
+        super().__init__(url, timeout=TIMEOUT, follow_redirects=False, limits=limits)
+        self._url, self._renew_token = url, renew_token
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        # A POST that seems to fail may have been stored, so it is sent once. Asking for a token stores nothing.
+        is_repeatable = request.method != "POST" or request.url.path.endswith("/token/refresh/")
+        for pause in RETRY_PAUSES if is_repeatable else ():
             try:
-                return self._send(method, path, params, json)
+                return self._send_once(request, options)
             except LabelStudioError as error:
                 error.pause_or_raise(pause)
-        return self._send(method, path, params, json)
+        return self._send_once(request, options)
 
-    def _send(self, method: str, path: str, params: Mapping[str, str | int] | None, json: object) -> Any:
-        content = None if json is None else orjson.dumps(json, option=orjson.OPT_SERIALIZE_NUMPY)
-        with self.errors():
+    def _send_once(self, request: httpx.Request, options: dict[str, Any]) -> httpx.Response:
+        try:
+            response = super().send(request, **options)
             # An access token can expire on the way, and a 401 has stored nothing.
-            for renew in (False, True):
-                headers = self.client.get_auth_headers(refresh=renew)
-                response = self._http.request(
-                    method,
-                    self.url + path,
-                    params=params,
-                    content=content,
-                    headers={**headers, "Content-Type": "application/json"},
-                )
-                if response.status_code != HTTPStatus.UNAUTHORIZED:
-                    break
-            is_json = "json" in response.headers.get("Content-Type", "")
-            if not response.is_success:
-                raise self._refusal(response.status_code, response.json() if is_json else None)
-            return orjson.loads(response.content) if response.content else None
+            if response.status_code == HTTPStatus.UNAUTHORIZED and "Authorization" in request.headers:
+                request.headers.update(self._renew_token())
+                response = super().send(request, **options)
+        except httpx.RequestError as error:
+            raise LabelStudioError(
+                f"Label Studio at {self._url} did not answer ({str(error) or type(error).__name__}). "
+                "Check that it is running and that LABEL_STUDIO_URL is right."
+            ) from None
+        if response.is_success:
+            return response
+        try:
+            body = response.json()
+        except ValueError:
+            body = None
+        raise _refusal(self._url, response.status_code, body)
 
-    def _refusal(self, status: int, body: object) -> LabelStudioError:
-        detail, is_its_own = _detail(body), isinstance(body, dict) and "detail" in body
-        if status == HTTPStatus.UNAUTHORIZED:
-            return LabelStudioError(
-                f"Label Studio at {self.url} did not accept the token ({detail}). Set "
-                "LABEL_STUDIO_API_KEY to a Personal Access Token from Account & Settings.",
-                status,
-            )
-        if status < HTTPStatus.BAD_REQUEST or (status == HTTPStatus.NOT_FOUND and not is_its_own):
-            return self._not_label_studio()
-        return LabelStudioError(f"Label Studio answered {status}: {detail}.", status)
 
-    def _not_label_studio(self) -> LabelStudioError:
+def _refusal(url: str, status: int, body: object) -> LabelStudioError:
+    is_its_own = isinstance(body, dict) and "detail" in body
+    if status == HTTPStatus.UNAUTHORIZED:
         return LabelStudioError(
-            f"{self.url} did not answer as Label Studio's API does. Set LABEL_STUDIO_URL to the "
-            "address of its start page, with https if it uses that.",
-            HTTPStatus.MISDIRECTED_REQUEST,
+            f"Label Studio at {url} did not accept the token ({reason_in(body)}). Set "
+            "LABEL_STUDIO_API_KEY to a Personal Access Token from Account & Settings.",
+            status,
         )
+    if status < HTTPStatus.BAD_REQUEST or (status == HTTPStatus.NOT_FOUND and not is_its_own):
+        return _not_label_studio(url)
+    return LabelStudioError(f"Label Studio answered {status}: {reason_in(body)}.", status)
 
 
-def _detail(body: object) -> str:
+def _not_label_studio(url: str) -> LabelStudioError:
+    return LabelStudioError(
+        f"{url} did not answer as Label Studio's API does. Set LABEL_STUDIO_URL to the "
+        "address of its start page, with https if it uses that.",
+        HTTPStatus.MISDIRECTED_REQUEST,
+    )
+
+
+def reason_in(body: object) -> str:
+    """What Label Studio says of a failure, as one short line."""
     if isinstance(body, dict):
         body = body.get("validation_errors") or body.get("detail") or body
-    if isinstance(body, dict) and "non_field_errors" in body:
-        body = " ".join(map(str, body["non_field_errors"]))
-    elif isinstance(body, str) and body.lstrip().startswith("<"):
-        body = None
+    match body:
+        case {"non_field_errors": list(errors)}:
+            body = " ".join(map(str, errors))
     return " ".join(str(body or "no reason given").split())[:_DETAIL_LENGTH].rstrip(".")

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import httpx
-
 from emolabel_backend.api.client import model_statuses
 from emolabel_backend.label_studio import backends
 from emolabel_backend.label_studio.connecting import check_texts
@@ -50,22 +48,12 @@ def _check(name: str, probe: Callable[[], str]) -> Check:
 
 def _address() -> str:
     gateway = Gateway.from_environment()
-    _release(gateway)
+    gateway.release()
     return f"It answers at {gateway.url}."
 
 
-def _release(gateway: Gateway) -> str:
-    # Asked without the token, so that a wrong address and a wrong token are told apart.
-    with gateway.errors():
-        response = httpx.get(f"{gateway.url}/api/version/", timeout=10)
-        match response.json():
-            case {"release": str(release)}:
-                return release
-    raise EmoLabelError(f"{gateway.url} is not Label Studio. Set LABEL_STUDIO_URL to its start page.")
-
-
 def _version(gateway: Gateway) -> str:
-    release = _release(gateway)
+    release = gateway.release()
     version = tuple(map(int, re.findall(r"\d+", release)[:2]))
     tested = "{}.{} to {}.{}".format(*OLDEST_VERSION, *NEWEST_VERSION)
     if version < OLDEST_VERSION:
@@ -106,8 +94,8 @@ def _project(gateway: Gateway, project_id: int, url: str) -> str:
     if fault := backends.hidden_predictions(project, backend):
         raise EmoLabelError(fault)
     webhook = backends.backend_webhook(gateway, project_id, backend["url"])
-    if not (webhook and webhook["is_active"]):
-        raise EmoLabelError(f"The backend gets no webhooks, so it does not learn. {reconnect}")
+    if not (webhook and backends.sends_annotations(webhook)):
+        raise EmoLabelError(f"No webhook sends annotations to the backend, so it does not learn. {reconnect}")
     credentials = credentials_from_environment()
     if credentials and webhook["headers"].get("Authorization") != backends.authorization(credentials):
         raise EmoLabelError(f"The webhook lacks the backend's password, so it does not learn. {reconnect}")

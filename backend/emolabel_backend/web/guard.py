@@ -3,16 +3,14 @@
 import base64
 import hmac
 from http import HTTPStatus
-from ipaddress import ip_address
 
 from flask import request
 
+from emolabel_backend.addresses import is_local_name, is_loopback
 from emolabel_backend.settings import Credentials
 from emolabel_config.errors import EmoLabelError
 
 PASSWORD_NAMES = "BASIC_AUTH_USER and BASIC_AUTH_PASS"
-# Docker Desktop forwards the second to the machine's loopback. No web site can own either name.
-_LOCAL_NAMES = ("localhost", "host.docker.internal")
 
 
 class RefusedError(EmoLabelError):
@@ -21,19 +19,13 @@ class RefusedError(EmoLabelError):
         self.status = status
 
 
-def is_loopback(host: str) -> bool:
-    """
-    >>> [is_loopback(host) for host in ("localhost", "127.0.0.2", "::ffff:127.0.0.1", "0.0.0.0", "")]
-    [True, True, True, False, False]
-    """
-    try:
-        return ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 def check_caller(credentials: Credentials | None, needs_password: bool = True) -> None:
-    """Refuse the request unless it has the password, or there is none and it is from this machine."""
+    """Refuse the request unless it has the password, or there is none and it is from this machine.
+
+    Args:
+        credentials: The backend's password, or None where it has none.
+        needs_password: False for what is open to anyone who can reach the backend, such as `/health`.
+    """
     if credentials is None:
         _check_local()
     elif needs_password and not _has_password(credentials):
@@ -47,7 +39,7 @@ def _check_local() -> None:
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
     address = request.remote_addr or "localhost"  # A Unix socket has none.
     # The name matters as well as the address: a web site can point its own name at 127.0.0.1.
-    if not (is_loopback(address) and (is_loopback(name) or name in _LOCAL_NAMES)):
+    if not (is_loopback(address) and is_local_name(name)):
         raise RefusedError(
             HTTPStatus.FORBIDDEN,
             f"Without a password the backend answers only at localhost or 127.0.0.1. Set {PASSWORD_NAMES} "

@@ -11,11 +11,12 @@ from wsgiref.types import WSGIApplication
 
 import waitress
 
+from emolabel_backend.addresses import is_loopback
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.worker import start_worker
 from emolabel_backend.settings import MAX_BODY_BYTES, Settings
 from emolabel_backend.state.interface import StoreUnavailableError
-from emolabel_backend.web.guard import PASSWORD_NAMES, is_loopback
+from emolabel_backend.web.guard import PASSWORD_NAMES
 from emolabel_config.errors import EmoLabelError
 
 # Enough that slow requests never leave /health and webhooks waiting for a thread.

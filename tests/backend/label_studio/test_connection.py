@@ -6,9 +6,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from emolabel_backend.label_studio import connection
+from emolabel_backend.addresses import HttpClient
+from emolabel_backend.label_studio import backends, connection, gateway
+from emolabel_backend.label_studio.accounts import open_account
 from emolabel_backend.label_studio.connection import LabelStudioError
-from emolabel_backend.label_studio.gateway import Gateway
+from emolabel_backend.label_studio.gateway import Gateway, ImportFailedError
 from emolabel_config.errors import EmoLabelError
 
 
@@ -16,6 +18,7 @@ from emolabel_config.errors import EmoLabelError
 def server(monkeypatch):
     """Answers with its `replies` in turn, each a status and a body, and keeps the `requests`."""
     monkeypatch.setattr(connection, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(gateway, "_IMPORT_POLL_SECONDS", 0)
 
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
@@ -29,7 +32,7 @@ def server(monkeypatch):
                 self.end_headers()
                 self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
-        do_GET = do_POST = answer
+        do_GET = do_POST = do_PATCH = answer
 
         def log_message(self, *arguments):
             pass
@@ -56,11 +59,95 @@ def test_an_import_is_sent_once(server, status):
     assert len(server.requests) == 1
 
 
-def test_the_sdk_does_not_send_an_import_again_either(server):
+def test_a_project_is_asked_for_once(server):
     server.replies = [(502, {})] * 3
-    with pytest.raises(LabelStudioError), server.gateway.errors():
-        server.gateway.client.projects.import_tasks(id=1, request=[{"data": {}}])
+    with pytest.raises(LabelStudioError):
+        server.gateway.create_project("Pilot", "<View/>")
     assert len(server.requests) == 1
+
+
+def test_a_refused_token_is_renewed_once(server):
+    server.replies = [(401, {"detail": "Invalid token."})] * 3
+    with pytest.raises(LabelStudioError, match=r"did not accept the token \(Invalid token\)"):
+        server.gateway.accounts()
+    assert len(server.requests) == 2
+
+
+def test_a_queued_import_is_awaited(server):
+    states = [(200, {"status": status, "error": None}) for status in ("created", "in_progress", "completed")]
+    server.replies, seen = [(201, {"import": 7}), states[0], (503, ""), *states[1:]], []
+    server.gateway.import_tasks(1, [{"data": {}}], lambda import_id: seen.append((import_id, len(server.requests))))
+    assert seen == [(7, 1)]
+    assert [path for path, _ in server.requests] == ["/api/projects/1/import"] + ["/api/projects/1/imports/7/"] * 4
+
+
+def test_a_failed_import_gives_its_cause(server):
+    server.replies = [(201, {"import": 7}), (200, {"status": "failed", "error": "Task 0:\nno text."})]
+    with pytest.raises(ImportFailedError, match=r"project 1: Task 0: no text\.$") as raised:
+        server.gateway.import_predictions(1, [b"{}"])
+    assert not raised.value.may_pass
+
+
+def test_an_import_that_never_starts_is_not_taken_for_a_failed_one(server, monkeypatch):
+    monkeypatch.setattr(gateway, "IMPORT_PATIENCE_SECONDS", -1)
+    server.replies = [(200, {"status": "created"})]
+    with pytest.raises(LabelStudioError, match="its workers") as raised:
+        server.gateway.wait_for_import(1, 7)
+    assert not raised.value.may_pass and not isinstance(raised.value, ImportFailedError)
+
+
+CALLS = {
+    "release": lambda server: server.release(),
+    "accounts": lambda server: server.accounts(),
+    "own_address": lambda server: server.own_address(),
+    "project": lambda server: server.project(1),
+    "projects": lambda server: list(server.projects()),
+    "create_project": lambda server: server.create_project("Pilot", "<View/>"),
+    "update_project": lambda server: server.update_project(1, title="Pilot"),
+    "import_tasks": lambda server: server.import_tasks(1, [{"data": {}}]),
+    "wait_for_import": lambda server: server.wait_for_import(1, 7),
+    "annotation_count": lambda server: server.annotation_count(1),
+    "tasks": lambda server: list(server.tasks(1)),
+    "backends": lambda server: backends.attached_backends(server, 1),
+    "webhooks": lambda server: backends.backend_webhook(server, 1, "http://127.0.0.1"),
+    "open_account": lambda server: open_account(server.url, "a@example.com", "password"),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_reply_of_the_wrong_shape_is_named_as_such(server, name):
+    for body in ("", None, 5, {"ok": True}, [5], [{}], {"results": [{}], "tasks": [5]}):
+        server.replies = [(200, body)]
+        with pytest.raises(EmoLabelError, match="did not answer as Label Studio"):
+            CALLS[name](server.gateway)
+
+
+@pytest.mark.parametrize("value", ["\ud800", 10**30])
+def test_a_value_that_json_cannot_hold_is_refused_unsent(server, value):
+    with pytest.raises(EmoLabelError, match="cannot be sent"):
+        server.gateway.import_tasks(1, [{"data": {"text": value}}])
+    assert server.requests == []
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "emolabel.localhost"])
+def test_requests_to_this_machine_pass_by_a_proxy(server, monkeypatch, host):
+    # A proxy is sent the whole address, and a server the path alone.
+    for name in ("HTTP_PROXY", "ALL_PROXY"):
+        monkeypatch.setenv(name, server.gateway.url)
+    server.replies = [(200, []), (200, "")]
+    Gateway(f"http://{host}:{server.server_port}/studio", "secret").accounts()
+    HttpClient("http://studio.example").get("/health")
+    assert [path for path, _ in server.requests] == ["/studio/api/users/", "http://studio.example/health"]
+
+
+@pytest.mark.parametrize(
+    "root", ["http://projects", "https://lab.example/projects/studio", "http://h/projects/2024/ls"]
+)
+@pytest.mark.parametrize(
+    "page", ["", "/", "/projects/?page=1", "/projects/12/data?tab=3", "/projects/3/settings/ml", "/user/account/tokens"]
+)
+def test_a_page_is_cut_from_the_address_and_a_sub_path_is_kept(root, page):
+    assert Gateway(root + page, "secret").url == root
 
 
 @pytest.mark.parametrize("reply", [(302, ""), (200, "<html>A page</html>"), (404, "<html>Not found</html>")])
@@ -72,13 +159,20 @@ def test_another_kind_of_server_is_named_as_such_and_no_redirect_is_followed(ser
 
 
 def test_paging_goes_on_where_the_server_caps_a_page(server):
-    server.replies = [(200, {"total": 3, "tasks": [{"id": 4}, {"id": 7}]}), (200, {"total": 1, "tasks": [{"id": 9}]})]
+    def page(total, *ids):
+        tasks = [{"id": number, "data": {}, "updated_at": ""} for number in ids]
+        return 200, {"total": total, "total_annotations": 0, "total_predictions": 0, "tasks": tasks}
+
+    server.replies = [page(3, 4, 7), page(1, 9)]
     assert [task["id"] for task in server.gateway.tasks(1)] == [4, 7, 9]
 
 
 @pytest.mark.parametrize(
     ("url", "token", "said"),
-    [("localhost:8080", "a", "no web address"), ("http://h:x", "a", "no web address"), ("http://h", "“a”", "Copy it")],
+    [
+        *((url, "a", "no web address") for url in ("localhost:8080", "http://h:x", "http://h:99999", "http://a..b")),
+        ("http://h", "“a”", "Copy it"),
+    ],
 )
 def test_settings_that_cannot_work(url, token, said):
     with pytest.raises(EmoLabelError, match=said):

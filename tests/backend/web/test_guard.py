@@ -50,6 +50,7 @@ def test_a_page_cannot_use_a_password_that_the_browser_remembers(locked):
         {"Origin": "null"},
         {"Host": "site.example:9090"},
         {"Host": "localhost.site.example"},
+        {"Host": "notlocalhost"},
         {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"},
         {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
     ],
@@ -71,7 +72,9 @@ def test_without_a_password_other_machines_are_refused_whatever_server_runs_it(s
     assert "BASIC_AUTH_USER and BASIC_AUTH_PASS" in response.json["error"]
 
 
-@pytest.mark.parametrize("host", ["localhost:9090", "127.0.0.1:9090", "[::1]:9090", "host.docker.internal:9090"])
+@pytest.mark.parametrize(
+    "host", ["localhost:9090", "127.0.0.1:9090", "[::1]:9090", "host.docker.internal:9090", "emolabel.localhost:9090"]
+)
 def test_label_studio_is_let_in(served, ekman, host):
     assert served.client.post("/setup", json=ekman.setup(), headers={"Host": host}).status_code == 200
 
