@@ -41,7 +41,7 @@ class Scoring:
         """
         predicted = np.where(self._gold_places() < length, self.gold, self.orders[:, 0])
         present = np.unique(self.gold)
-        figures = precision_recall_fscore_support(self.gold, predicted, labels=present, zero_division=0.0)
+        figures = precision_recall_fscore_support(self.gold, predicted, labels=present, average=None, zero_division=0.0)
         table = pd.DataFrame(
             dict(zip(("precision", "recall", "f1", "texts"), figures, strict=True)),
             index=pd.Index([self.names[place] for place in present], name="label"),

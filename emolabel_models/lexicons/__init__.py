@@ -1,1 +1,1 @@
-"""Emotion lexicons: `reading` loads them, `joining` fits them to a scheme, `words` splits texts to match."""
+"""Emotion lexicons. `lexicon` reads them and fits them to a scheme, and `words` splits texts to match."""

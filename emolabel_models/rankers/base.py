@@ -93,6 +93,11 @@ class Ranker(ABC):
         return hasattr(self, "held_out_scores_")
 
     @property
+    def adapts_to_texts(self) -> bool:
+        """Whether unlabelled texts change what it learns."""
+        return False
+
+    @property
     def holds_texts(self) -> bool:
         """Whether it keeps words or digests of the texts that it was fitted on."""
         return self.ensure_fitted().label_count_ > 0

@@ -9,9 +9,9 @@ from emolabel_models.rankers.base import Ranker
 # Named, not imported, so that using one ranker never loads the libraries of another.
 _CLASSES = {
     "default": "default:DefaultRanker",
-    "pre-we": "pre_we.ranker:PreWeRanker",
-    "pre-we-ultradense": "pre_we.ranker:UltradenseRanker",
-    "pre-we-vsm": "pre_we.ranker:VsmRanker",
+    "pre-we": "pre_we:PreWeRanker",
+    "pre-we-ultradense": "pre_we:UltradenseRanker",
+    "pre-we-vsm": "pre_we:VsmRanker",
     "pre-ml": "supervised.svm:UnigramRanker",
     "count-word-emo": "supervised.svm:CountWordEmoRanker",
     "emo-lexicon": "supervised.svm:EmoLexiconRanker",

@@ -72,6 +72,11 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
         return not is_ranker_name(self.model)
 
     @property
+    def adapts_to_texts(self) -> bool:
+        """Whether the unlabelled `texts` of `fit_ranker` change this ranker."""
+        return not self.is_saved and make_ranker(self.model, **self.options).adapts_to_texts
+
+    @property
     def options(self) -> dict[str, Any]:
         """The options that were given and that this ranker takes. A trained one takes none."""
         taken = () if self.is_saved else ranker_class(self.model)().get_params()

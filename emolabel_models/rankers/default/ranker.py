@@ -40,6 +40,10 @@ class DefaultRanker(Ranker):
 
     encoder: str | None = None
 
+    @property
+    def adapts_to_texts(self) -> bool:
+        return True
+
     def _learn(self, examples: Examples) -> None:
         self.encoder_, self.bundle_ = self._encoder_source(), newest_bundle()
         model = self._model()

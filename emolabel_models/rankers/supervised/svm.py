@@ -10,9 +10,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.lexicons.joining import LexiconFiles, words_by_label
-from emolabel_models.lexicons.sentiment import sentiments
-from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of
+from emolabel_models.lexicons.lexicon import LexiconFiles, words_by_label
+from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, sentiments
 from emolabel_models.rankers.examples import Examples, Floats, Mask
 from emolabel_models.rankers.supervised.base import SupervisedRanker
 from emolabel_models.rankers.supervised.tuning import MAX_RBF_TEXTS, search_settings

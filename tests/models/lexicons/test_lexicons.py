@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import get_scheme, scheme_from_labels
-from emolabel_models.lexicons.joining import join_lexicons, words_by_label
-from emolabel_models.lexicons.reading import read_lexicon
+from emolabel_models.lexicons.lexicon import join_lexicons, read_lexicon, words_by_label
 
 EXPECTED = {"null": {"joy"}, "sterile": {"fear", "sadness"}}
 EMOLEX = "null\tfear\t0\nnull\tjoy\t1\nrock\tjoy\t0\nsterile\tfear\t1\nsterile\tsadness\t1\n"
 EMOSENTICNET = "Concepts,Anger,Disgust,Joy,Sad,Surprise,Fear\nnull,0,0,1,0,0,0\nsterile,0,0,0,1,0,1\n"
+INTENSITIES = "sterile\tfear\t0.964\nnull\tjoy\t1.000\nsterile\tsadness\t0.016\nrock\tjoy\t0.000\n"
+SCORE_FIRST = "sterile\t0.964\tfear\nnull\t1.000\tjoy\nsterile\t0.016\tsadness\nrock\t0.000\tjoy\n"
 PLAIN = "null,joy\nsterile,fear\nsterile,sadness\n"
 
 
@@ -22,6 +23,16 @@ PLAIN = "null,joy\nsterile,fear\nsterile,sadness\n"
         ("senses.txt", EMOLEX.replace("sterile", "sterile--barren, clean").replace("\n", "\r\n")),
         ("emolex.csv", EMOLEX.replace("\t", ";")),
         ("with-header.csv", "term,emotion,association\n" + EMOLEX.replace("\t", ",")),
+        ("intensity.txt", INTENSITIES),
+        ("intensity-with-header.txt", "word\temotion\temotion-intensity-score\n" + INTENSITIES),
+        ("intensity-first-release.txt", "Terms of use: see below.\n\nterm\tscore\tAffectDimension\n" + SCORE_FIRST),
+        ("intensity-first-release.csv", "term,score,AffectDimension\n" + SCORE_FIRST.replace("\t", ",")),
+        ("intensity.tsv", INTENSITIES),
+        ("intensity-decimal-commas.csv", "word;emotion;score\n" + INTENSITIES.replace("\t", ";").replace(".", ",")),
+        (
+            "intensity-translated.txt",
+            "English Word\tEmotion\tEmotion-Intensity-Score\tGerman Word\n" + INTENSITIES.replace("\n", "\tWort\n"),
+        ),
         ("emosenticnet.csv", EMOSENTICNET),
         ("blanks-for-zeros.csv", EMOSENTICNET.replace("0", "")),
         ("other-order.csv", "Fear,Joy,Concepts,Sad\n0,1.0E+00,null,0\n1,0,sterile,TRUE\n"),
@@ -47,6 +58,7 @@ def test_a_workbook(tmp_path):
         ("word,emotion\n", "gives no word an emotion"),
         ("Joy,Fear\n0,1\n", "no word column"),
         ("word\nhappy\n", "no emotion column"),
+        ("word,emotion,score\na,joy,0.5\nb,joy,0.1\nc,joy,high\n", "Row 4 .* no number from 0 to 1 under score"),
         (EMOSENTICNET + "odd,0,0,x,0,0,0\n", "Row 4 .* neither 0 nor 1 under Joy"),
     ],
 )

@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import get_scheme, scheme_from_labels
-from emolabel_models.lexicons.sentiment import sentiments
+from emolabel_models.lexicons.words import sentiments
 from emolabel_models.rankers import load_ranker, make_ranker, rank_texts, save_ranker
-from emolabel_models.rankers.pre_we.ranker import ultradense_rotation
-from emolabel_models.rankers.pre_we.reordering import reorder
+from emolabel_models.rankers.pre_we import reorder, ultradense_rotation
 
 EKMAN = get_scheme("ekman")
 PAPERS_TABLE_2 = [
@@ -119,6 +118,7 @@ def test_vectors_trained_on_the_corpus_learn_its_own_words(classroom):
     texts = [" ".join(random.choice(topics[row % 2], 5)) for row in range(400)]
     ranker = make_ranker("pre-we", vectors="corpus", **classroom).fit(texts)
     assert [ranking.labels[0] for ranking in rank_texts(ranker, ["zzz", "qqq"])] == ["dull", "tense"]
+    assert ranker.holds_texts
 
 
 def test_too_small_a_corpus_is_refused():

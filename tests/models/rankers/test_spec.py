@@ -71,6 +71,11 @@ def test_identity_is_the_same_in_another_process():
     assert adapted != ranker_identity(fit_ranker(RankerSpec(), EKMAN))
 
 
+def test_a_spec_says_whether_unlabelled_texts_matter(spec, fitted):
+    assert spec.adapts_to_texts == (ranker_identity(fit_ranker(spec, EKMAN, EXAMPLES)) != ranker_identity(fitted))
+    assert RankerSpec(model="pre-we", vectors="corpus").adapts_to_texts
+
+
 def test_a_new_option_changes_no_key():
     class Later(RankerSpec):
         novelty: int = 3

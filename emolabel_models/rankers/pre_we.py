@@ -1,4 +1,8 @@
-"""Pre-WE: order emotions by the cosine between the text's words and each emotion's seed words."""
+"""Pre-WE, the EmoLabel paper's unsupervised ranker, in its three spaces.
+
+Emotions are ordered by the cosine between the text's words and each emotion's seed words. Polarity and subjectivity
+then overrule that order.
+"""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -7,14 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.schemes import Scheme
 from emolabel_models.encoders import newest_bundle, word_vectors
-from emolabel_models.lexicons.joining import LexiconFiles, words_by_label
-from emolabel_models.lexicons.sentiment import sentiments
-from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, words_of
+from emolabel_models.lexicons.lexicon import LexiconFiles, words_by_label
+from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, sentiments, words_of
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.examples import Examples, Floats, Mask
-from emolabel_models.rankers.pre_we.reordering import reorder
-from emolabel_models.rankers.pre_we.vectors import OWN_TEXTS, load_vectors
+from emolabel_models.rankers.examples import Examples, Floats, Integers, Mask
+from emolabel_models.rankers.word_vectors import OWN_TEXTS, load_vectors
 
 
 @dataclass(eq=False)
@@ -64,8 +67,11 @@ class VsmRanker(SimilarityRanker):
 class PreWeRanker(SimilarityRanker):
     """An emotion's vector is the mean of its seed words' vectors, and a text's the mean of its lemmas'.
 
-    `vectors` is a file, the name of one of gensim's sets, or "corpus" to train them on the texts given to
-    `fit`. Without it they come from the shipped encoder.
+    Args:
+        scheme: The labels to rank.
+        lexicon: The files that list the seed words. By default, our own lexicon.
+        vectors: A file, the name of one of gensim's sets, or "corpus" to train them on the texts given to `fit`.
+            By default they come from the shipped encoder.
     """
 
     name = "pre-we"
@@ -73,8 +79,12 @@ class PreWeRanker(SimilarityRanker):
     vectors: str | Path | None = None
 
     @property
+    def adapts_to_texts(self) -> bool:
+        return self.vectors == OWN_TEXTS
+
+    @property
     def holds_texts(self) -> bool:
-        return super().holds_texts or self.vectors == OWN_TEXTS
+        return super().holds_texts or self.adapts_to_texts
 
     def _learn(self, examples: Examples) -> None:
         self.vocabulary_: dict[str, int] = {}
@@ -128,11 +138,37 @@ class UltradenseRanker(PreWeRanker):
         )
 
 
+def reorder(scheme: Scheme, similarities: Floats, sentiments: Floats) -> Integers:
+    """For each text, the labels' places from first to last.
+
+    Neutral goes first if the text is not subjective at all, and otherwise last. Positive labels go to the
+    front when polarity is above 0 and to the back when it is below. A label that can be either, such as
+    surprise, stays first if it was first in a subjective text.
+
+    Args:
+        scheme: The labels, with their polarities.
+        similarities: For each text, its cosine with each label.
+        sentiments: For each text, its polarity and its subjectivity.
+    """
+    kinds = np.array([label.polarity for label in scheme.labels])
+    polarity, subjective = sentiments[:, :1], sentiments[:, 1:] != 0
+    most_similar = np.where(kinds == "neutral", -np.inf, similarities).argmax(axis=1, keepdims=True)
+    stays_first = (np.arange(len(kinds)) == most_similar) & (kinds == "either") & subjective
+    tiers = np.select(
+        [kinds == "neutral", stays_first, kinds == "positive"],
+        [np.where(subjective, 3, -3), -2, -np.sign(polarity)],
+    )
+    return np.lexsort((-similarities, tiers))
+
+
 def ultradense_rotation(emotions: Floats) -> Floats:
     """The leading columns of the rotation that pushes words of different emotions apart, and of one together.
 
     With squared distances and every emotion weighing the same, the spread within emotions cancels out of
     that objective. What is left is solved exactly by the principal axes of the emotions' mean vectors.
+
+    Args:
+        emotions: The mean vector of each emotion's seed words.
     """
     _, _, axes = np.linalg.svd(emotions - emotions.mean(axis=0), full_matrices=False)
     return axes[: max(1, len(emotions) - 1)].T

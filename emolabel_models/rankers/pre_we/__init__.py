@@ -1,1 +1,0 @@
-"""The paper's unsupervised ranker, Pre-WE, and the word vectors that it works with."""
