@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -148,3 +149,16 @@ def test_only_untouched_tasks_are_deleted_and_a_project_can_be(gateway, project)
     assert gateway.annotation_count(project.id) == 2
     gateway.delete_project(project.id)
     assert project.id not in [each.id for each in gateway.projects()]
+
+
+def test_doctor_names_an_outdated_config_and_the_step_that_renews_it(emolabel, gateway, backend_url):
+    config = (Path(__file__).parents[1] / "config/configs-0.2.0/shortlist.xml").read_text()
+    own = gateway.create_project("Old screen", config)
+    study = gateway.create_project("Old study", config, description="[emolabel a b c]")
+    doctor = ("doctor", "--backend", backend_url)
+    overview = emolabel(*doctor)
+    assert overview.code == 0 and f"Project {own.id} has an outdated config" in overview.out
+    assert "`emolabel create`" in faults(emolabel(*doctor, "--project", study.id, "--json"))["Screen"]
+    assert f"config --project {own.id}`" in faults(emolabel(*doctor, "--project", own.id, "--json"))["Screen"]
+    gateway.update_project(own.id, label_config=emolabel("config", "--project", own.id).out)
+    assert "Screen" not in faults(emolabel(*doctor, "--project", own.id, "--json"))

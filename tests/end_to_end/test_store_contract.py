@@ -70,6 +70,7 @@ def test_a_table_behaves_like_a_dictionary(store, writes):
     expected = {key: value for key, value in expected.items() if value is not None}
     assert store.read(table) == store.get_many(table, KEYS) == expected
     assert [store.get(table, key) for key in KEYS] == [expected.get(key) for key in KEYS]
+    assert store.keys(table) == set(expected)
     assert (store.count(table), store.count(f"{table}/other")) == (len(expected), 1)
 
 

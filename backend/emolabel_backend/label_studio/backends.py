@@ -13,7 +13,7 @@ from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.gateway import Gateway, Project
 from emolabel_backend.settings import Credentials, credentials_from_environment
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import Question, parse_config
+from emolabel_config.question import Question
 
 TITLE = "EmoLabel"
 CONNECTED = "CO"
@@ -61,7 +61,7 @@ def stored_params(backends: list[AttachedBackend]) -> dict[str, Any]:
 def asked_question(gateway: Gateway, project: Project, control: str | None = None) -> Question:
     """The control that is named, or else the one that the project's backend was told to predict."""
     control = control or stored_params(attached_backends(gateway, project.id)).get("question")
-    return parse_config(project.label_config, control)
+    return Question.parse(project.label_config, control)
 
 
 def attach_backend(

@@ -11,7 +11,7 @@ from emolabel_backend.label_studio.gateway import ANNOTATED, Gateway, Project
 from emolabel_backend.learning.corpus import SAMPLE_SIZE
 from emolabel_backend.serving.recipes import ExtraParams, RankerOptions
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import Question, parse_config
+from emolabel_config.question import Question
 
 _ANNOTATIONS_AN_EVENT = 500
 _TASKS_LOOKED_AT = 20
@@ -43,7 +43,7 @@ def connect_project(
     params = backends.stored_params(backends.attached_backends(gateway, project_id))
     params |= {name: value for name, value in choices.items() if value}
     ExtraParams(model=choices.get("model")).applied_to(RankerOptions())  # Label Studio would hide the cause.
-    question = parse_config(project.label_config, params.get("question"))
+    question = Question.parse(project.label_config, params.get("question"))
     check_texts(gateway, project_id, question)
     attached = backends.attach_backend(gateway, project_id, backend_url, params)
     data, prediction = backends.try_prediction(gateway, attached) or (None, None)

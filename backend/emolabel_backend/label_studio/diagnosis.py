@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from emolabel_backend.api.client import model_statuses
@@ -10,7 +11,8 @@ from emolabel_backend.label_studio.connecting import check_texts
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.settings import credentials_from_environment
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import parse_config
+from emolabel_config.question import Question
+from emolabel_config.stored_configs import is_outdated
 
 OLDEST_VERSION = (1, 20)
 NEWEST_VERSION = (1, 23)
@@ -37,6 +39,7 @@ def diagnose(backend_url: str, project_id: int | None = None) -> Iterator[Check]
         yield _check("Backend's address", lambda: _allowed(gateway, backend_url))
         if project_id is not None:
             yield _check("Project", lambda: _project(gateway, project_id, backend_url))
+        yield from _screens(gateway, project_id)
 
 
 def _check(name: str, probe: Callable[[], str]) -> Check:
@@ -79,11 +82,24 @@ def _allowed(gateway: Gateway, url: str) -> str:
     return f"Label Studio is allowed to call {url}."
 
 
+def _screens(gateway: Gateway, project_id: int | None) -> Iterator[Check]:
+    """Outdated configs. That of a project which was not asked about is no fault, as its work may be over."""
+    with suppress(EmoLabelError):  # The other checks name a missing project or a broken config.
+        projects = gateway.projects() if project_id is None else [gateway.project(project_id)]
+        for project in projects:
+            if project.label_config and is_outdated(project.label_config):
+                step = f"paste what `emolabel config --project {project.id}` prints under Settings > Labeling Interface"
+                if "[emolabel " in project.description:
+                    step = "run `emolabel create` on its study file"
+                fault = f"Project {project.id} has an outdated config, on which Submit may ignore clicks."
+                yield Check("Screen", project_id is None, f"{fault} To renew it, {step}.")
+
+
 def _project(gateway: Gateway, project_id: int, url: str) -> str:
     project = gateway.project(project_id)
     reconnect = f"Run `emolabel connect {project_id} --backend {url}`."
     attached = backends.attached_backends(gateway, project_id)
-    question = parse_config(project.label_config, backends.stored_params(attached).get("question"))
+    question = Question.parse(project.label_config, backends.stored_params(attached).get("question"))
     check_texts(gateway, project_id, question)
     if not attached:
         raise EmoLabelError(f"Project {project_id} has no backend. {reconnect}")

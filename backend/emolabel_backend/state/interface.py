@@ -46,6 +46,10 @@ class Store(ABC):
         """The whole table."""
 
     @abstractmethod
+    def keys(self, table: str) -> set[str]:
+        """The table's keys, without the cost of its values."""
+
+    @abstractmethod
     def count(self, table: str) -> int:
         """How many keys the table has."""
 

@@ -49,6 +49,10 @@ class RedisStore(Store):
         with _errors():
             return {key.decode(): value for key, value in self._redis.hscan_iter(_name(table), count=_KEYS_A_REQUEST)}
 
+    def keys(self, table: str) -> set[str]:
+        with _errors():
+            return {key.decode() for key in self._redis.hkeys(_name(table))}
+
     def count(self, table: str) -> int:
         with _errors():
             return int(self._redis.hlen(_name(table)))

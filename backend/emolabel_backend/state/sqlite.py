@@ -47,6 +47,10 @@ class SqliteStore(Store):
         with self._connection() as connection:
             return dict(connection.execute('SELECT key, value FROM records WHERE "table" = ?', (table,)))
 
+    def keys(self, table: str) -> set[str]:
+        with self._connection() as connection:
+            return {key for (key,) in connection.execute('SELECT key FROM records WHERE "table" = ?', (table,))}
+
     def count(self, table: str) -> int:
         with self._connection() as connection:
             return int(connection.execute('SELECT count(*) FROM records WHERE "table" = ?', (table,)).fetchone()[0])
