@@ -1,12 +1,13 @@
 FROM python:3.14-slim AS build
 WORKDIR /source
-RUN python -m venv /opt/emolabel
+ENV VIRTUAL_ENV=/opt/emolabel UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+RUN pip install --no-cache-dir uv && uv venv /opt/emolabel
 COPY requirements.txt .
-RUN /opt/emolabel/bin/pip install --no-cache-dir -r requirements.txt
+RUN uv pip install -r requirements.txt
 COPY . .
-RUN /opt/emolabel/bin/pip install --no-cache-dir --no-deps .
+RUN uv pip install --no-deps .
 # Dependencies bring these for images, code generation and downloads. The backend imports none of them.
-RUN /opt/emolabel/bin/pip uninstall --yes opencv-python-headless datamodel-code-generator black hf-xet pip
+RUN uv pip uninstall opencv-python-headless datamodel-code-generator black hf-xet
 
 FROM python:3.14-slim
 COPY --from=build /opt/emolabel /opt/emolabel
@@ -16,6 +17,6 @@ ENV PATH=/opt/emolabel/bin:$PATH EMOLABEL_DATA_DIR=/data
 VOLUME /data
 EXPOSE 9090
 HEALTHCHECK --interval=30s --timeout=5s --start-period=15s \
-    CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:9090/health', timeout=4)"]
+    CMD ["python", "-c", "from urllib.request import *; build_opener(ProxyHandler({})).open('http://127.0.0.1:9090/health')"]
 # Off loopback, it starts only with BASIC_AUTH_USER and BASIC_AUTH_PASS set.
 CMD ["emolabel", "serve", "--host", "0.0.0.0"]

@@ -1,4 +1,4 @@
-# Label Studio on http://localhost:8080, and the backend, which Label Studio reaches at http://backend:9090.
+# Label Studio on http://127.0.0.1:8080, and the backend on http://emolabel.localhost:9090.
 # Put BASIC_AUTH_USER and BASIC_AUTH_PASS in .env. docs/docker.md has the rest.
 
 x-emolabel: &emolabel
@@ -9,6 +9,7 @@ x-emolabel: &emolabel
     BASIC_AUTH_PASS: ${BASIC_AUTH_PASS:?Set BASIC_AUTH_PASS in .env}
     LABEL_STUDIO_URL: http://label-studio:8080
     LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:-}
+    EMOLABEL_BACKEND_URL: http://emolabel.localhost:9090
     EMOLABEL_REDIS_URL: ${EMOLABEL_REDIS_URL:-}
 
 services:
@@ -30,6 +31,10 @@ services:
     <<: *emolabel
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["emolabel:/data"]
+    networks:
+      default:
+        # Label Studio sends no webhook to a name without a dot. Browsers take this one for the published port.
+        aliases: [emolabel.localhost]
 
   worker:
     <<: *emolabel

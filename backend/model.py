@@ -19,8 +19,12 @@ def shared_backend() -> Backend:
 
 class EmoLabelModel(LabelStudioMLBase):  # type: ignore[misc]
     def predict(self, tasks: list[dict[str, Any]], context: object = None, **_: object) -> list[dict[str, Any]]:
+        """One prediction for each of Label Studio's tasks. The `context` of an interactive request is not used."""
         # Neither release passes on which project is asking: 1.0.9 keeps one config for all of them, and
-        # 2.x drops the creation time from the name. So `_wsgi.py` leaves the whole request in `g`.
-        request = g.get("predict_request") if has_request_context() else None
-        service = shared_backend().service
-        return list(service.predict(request or PredictRequest(tasks=tasks, label_config=self.label_config))[1])
+        # 2.x drops the creation time from the name. So `_wsgi.py` starts the backend's answer, and leaves it in `g`.
+        if has_request_context() and "predictions" in g:
+            return list(g.predictions)
+        _version, predictions = shared_backend().service.predict(
+            PredictRequest(tasks=tasks, label_config=self.label_config)
+        )
+        return list(predictions)

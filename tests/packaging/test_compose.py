@@ -16,6 +16,14 @@ def test_label_studio_may_call_the_backends_network_and_no_other_private_one():
     assert allowing_settings(f"http://{network[2]}").items() <= settings.items()
 
 
+def test_label_studio_and_browsers_reach_the_backend_by_one_name_with_a_dot():
+    backend = COMPOSE["services"]["backend"]
+    [alias] = backend["networks"]["default"]["aliases"]
+    assert alias.endswith(".localhost")
+    assert backend["environment"]["EMOLABEL_BACKEND_URL"] == f"http://{alias}:9090"
+    assert backend["ports"] == ["127.0.0.1:9090:9090"]
+
+
 def test_ports_are_published_on_loopback_alone():
     ports = [port for service in COMPOSE["services"].values() for port in service.get("ports", [])]
     assert {port.split(":")[0] for port in ports} == {"127.0.0.1"}

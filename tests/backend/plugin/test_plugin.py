@@ -1,16 +1,17 @@
 """`label-studio-ml start backend`, on the 1.0.9 release in an environment of its own."""
 
 import os
+import re
 import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import pytest
 
 from benchmarks.simulated_project import SimulatedProject, plain_config
 from benchmarks.waiting import wait_for
+from emolabel_backend.addresses import HttpClient
 from emolabel_backend.api.client import model_statuses
 from emolabel_backend.demo.servers import HOST, free_port
 
@@ -35,12 +36,13 @@ def plugin(folder, *options, **settings):
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    port, password = free_port(), {"BASIC_AUTH_USER": "user", "BASIC_AUTH_PASS": "password"}
+    port = free_port()
+    options = f"-p {port} --basic-auth-user user --basic-auth-pass password --log-level WARNING --check".split()
     with (
-        plugin(tmp_path_factory.mktemp("plugin"), "-p", str(port), **password) as process,
-        httpx.Client(base_url=f"http://{HOST}:{port}", auth=("user", "password"), timeout=60) as client,
+        plugin(tmp_path_factory.mktemp("plugin"), *options) as process,
+        HttpClient(f"http://{HOST}:{port}", auth=("user", "password"), timeout=60) as client,
     ):
-        assert "ready" in process.stdout.readline()
+        assert any("EmoLabel is ready" in line for line in process.stdout)
         yield client
 
 
@@ -70,6 +72,27 @@ def test_it_keeps_the_password_and_gives_the_cause_of_a_fault(client, ekman):
     assert (response.status_code, "no <Choices>" in response.json()["error"]) == (400, True)
 
 
+@pytest.mark.parametrize("params", [None, 5, {"tasks": 1}])
+def test_it_counts_predictions_whatever_their_params(client, ekman, params):
+    def counted():
+        return float(re.search(r"^emolabel_predictions_total (.*)", client.get("/metrics").text, re.MULTILINE)[1])
+
+    before = counted()
+    response = client.post("/predict", json=ekman.predict(*TEXTS) | {"params": params})
+    assert len(response.json()["results"]) == counted() - before == len(TEXTS)
+
+
+def test_debugging_logs_requests_and_no_text(tmp_path, ekman):
+    password = {"BASIC_AUTH_USER": "user", "BASIC_AUTH_PASS": "password"}
+    with plugin(tmp_path, "-p", "0", "--debug", "--model-dir", "kept", **password) as process:
+        url = next(line for line in process.stdout if "EmoLabel is ready" in line).split()[-1].rstrip(".")
+        with HttpClient(url, timeout=60) as client:
+            client.post("/predict", json=ekman.predict(*TEXTS), auth=("user", "password"))
+            assert process.stdout.readline().endswith("DEBUG POST /predict: 200\n")
+            assert client.get("/metrics").status_code == 401
+    assert (tmp_path / "kept" / "state.sqlite3").exists()
+
+
 def test_off_loopback_it_refuses_to_start_without_a_password(tmp_path):
     with plugin(tmp_path, "--host", "0.0.0.0") as process:
-        assert "BASIC_AUTH_USER and BASIC_AUTH_PASS" in process.stdout.readline()
+        assert "BASIC_AUTH_USER and BASIC_AUTH_PASS" in process.stdout.read()
