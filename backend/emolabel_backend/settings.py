@@ -34,7 +34,6 @@ def credentials_from_environment() -> Credentials | None:
 class Settings:
     data_dir: Path = DEFAULT_DATA_DIR
     model: str = "default"
-    """A ranker's name, or the folder of a trained one."""
     encoder: str | None = None
     coverage: float | None = None
     credentials: Credentials | None = field(default=None, repr=False)
@@ -49,7 +48,14 @@ class Settings:
         encoder: str | None = None,
         coverage: float | None = None,
     ) -> Self:
-        """The given options, and EMOLABEL_* variables for the rest."""
+        """The given options, and EMOLABEL_* variables for those that are None.
+
+        Args:
+            data_dir: The folder of the SQLite store.
+            model: A ranker's name, or the folder of a trained one.
+            encoder: A sentence encoder in place of the shipped one.
+            coverage: The share of texts whose right label a shortlist is to hold, from 0 to 1.
+        """
         return cls(
             data_dir=data_dir or Path(_variable("DATA_DIR") or DEFAULT_DATA_DIR),
             model=model or _variable("MODEL") or "default",

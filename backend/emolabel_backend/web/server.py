@@ -28,6 +28,7 @@ _POLL_SECONDS = 0.5
 
 
 def check_host(host: str, settings: Settings) -> None:
+    """Refuse to listen beyond loopback without a password."""
     if settings.credentials is None and not is_loopback(host):
         raise EmoLabelError(
             f"On {host} other machines can reach the backend, so it needs a password. Set {PASSWORD_NAMES}."
@@ -51,7 +52,14 @@ def start_background_work(backend: Backend) -> None:
 
 
 def run_server(app: WSGIApplication, host: str, port: int, on_ready: Callable[[str], None]) -> None:
-    """Serve until Ctrl+C or SIGTERM. `on_ready` gets the address once requests can be made."""
+    """Serve until Ctrl+C or SIGTERM.
+
+    Args:
+        app: What answers the requests.
+        host: The address to listen on, which `check_host` has passed.
+        port: 0 takes any free one.
+        on_ready: Called with the server's address once requests can be made.
+    """
     try:
         server = waitress.create_server(
             app,
