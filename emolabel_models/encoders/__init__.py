@@ -1,4 +1,4 @@
-"""Sentence encoders: the shipped one, and any from sentence-transformers."""
+"""Sentence encoders with the weights that ship for them. `load_model` gives one, and `bundle` says how they ship."""
 
 from emolabel_models.encoders.bundle import Model, load_model, newest_bundle, word_vectors
 

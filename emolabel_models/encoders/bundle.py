@@ -5,40 +5,73 @@ one it stands on. New weights therefore get a new folder and become `NEWEST`, an
 """
 
 import hashlib
+import re
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.encoders.base import Encoder, Vectors
+from emolabel_models.encoders.encoder import Encoder, OnnxEncoder, SentenceTransformerEncoder, Vectors
 from emolabel_models.encoders.heads import Heads
 from emolabel_models.encoders.language import LanguageGuard
-from emolabel_models.encoders.onnx_encoder import OnnxEncoder
-from emolabel_models.encoders.sentence_transformer import SentenceTransformerEncoder
-from emolabel_models.encoders.training_texts import TrainingTexts
-from emolabel_models.encoders.wording import WordingHead
+from emolabel_models.encoders.ngrams import NgramHead
 
 SHIPPED = Path(__file__).with_name("shipped")
 NEWEST = "minilm-1"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 HEADS_FILE = "heads.npz"
 MULTILINGUAL_HEADS_FILE = "multilingual-heads.npz"
-WORDING_FILE = "wording.npz"
+NGRAMS_FILE = "wording.npz"
 GUARD_FILE = "language.npz"
 TRAINING_TEXTS_FILE = "training-texts.npz"
 
 _loading = threading.Lock()
+# Few enough to keep the file small. About one other text in 250 is taken for a training text.
+_DIGEST_BITS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingTexts:
+    """Recognises the texts that an encoder was trained on, without shipping them."""
+
+    digests: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        return cls(np.unique(_digests(texts)))
+
+    def include(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        """Which texts are among them, spacing, case and punctuation aside.
+
+        >>> TrainingTexts.of(["Well , hello !"]).include(["well, hello", "Goodbye"]).tolist()
+        [True, False]
+        """
+        return np.isin(_digests(texts), self.digests)
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, gaps=np.diff(self.digests, prepend=0).astype(np.uint32))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            return cls(np.cumsum(arrays["gaps"], dtype=np.int64))
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """An encoder, with heads if any ship for it, and a guard and a wording head if it reads only English."""
+    """An encoder, with heads if any ship for it, and a guard and an n-gram head if it reads only English."""
 
     encoder: Encoder
     heads: Heads | None = None
     guard: LanguageGuard | None = None
-    wording: WordingHead | None = None
+    ngrams: NgramHead | None = None
     training_texts: TrainingTexts | None = None
 
 
@@ -55,7 +88,7 @@ def load_model(encoder: str | None = None, bundle: str | None = None) -> Model:
         bundle: What `newest_bundle` gave when a ranker was fitted. By default, what it gives now.
     """
     with _loading:
-        return _load(encoder, SHIPPED, bundle or newest_bundle())
+        return _load(encoder, bundle or newest_bundle())
 
 
 def word_vectors(words: list[str], bundle: str | None = None) -> Vectors:
@@ -80,10 +113,10 @@ def _reference(folder: Path) -> str:
 
 
 @cache
-def _load(encoder: str | None, shipped: Path, bundle: str) -> Model:
+def _load(encoder: str | None, bundle: str) -> Model:
     name = bundle.partition("@")[0]
     # The name comes from a model's file, so it is looked for among the folders and never made into a path.
-    folder = next((each for each in shipped.iterdir() if each.name == name), None)
+    folder = next((each for each in SHIPPED.iterdir() if each.name == name), None)
     if folder is None or _reference(folder) != bundle:
         raise EmoLabelError(
             f"This model was trained on the weights {bundle}, which this EmoLabel does not have. "
@@ -97,6 +130,11 @@ def _load(encoder: str | None, shipped: Path, bundle: str) -> Model:
         OnnxEncoder(folder),
         Heads.load(folder / HEADS_FILE),
         LanguageGuard.load(folder / GUARD_FILE),
-        WordingHead.load(folder / WORDING_FILE),
+        NgramHead.load(folder / NGRAMS_FILE),
         TrainingTexts.load(folder / TRAINING_TEXTS_FILE),
     )
+
+
+def _digests(texts: Sequence[str]) -> NDArray[np.int64]:
+    letters = (re.sub(r"\W", "", text.lower()) for text in texts)
+    return np.array([crc32(text.encode()) % 2**_DIGEST_BITS for text in letters], np.int64)

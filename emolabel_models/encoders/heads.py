@@ -7,11 +7,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from emolabel_models.encoders.base import Vectors
+from emolabel_models.encoders.encoder import Vectors
 
 
 def softmax[Float: np.floating[Any]](logits: NDArray[Float]) -> NDArray[Float]:
-    """Rows that sum to 1. SciPy has this too, but takes too long to import."""
+    """Rows that sum to 1. SciPy has this too, but takes too long to import.
+
+    Args:
+        logits: The last axis is the one that is normalised.
+    """
     powers: NDArray[Float] = np.exp(logits - logits.max(axis=-1, keepdims=True))
     powers /= powers.sum(axis=-1, keepdims=True)
     return powers

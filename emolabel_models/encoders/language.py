@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +20,11 @@ _LAST_LATIN_LETTER = "\u024f"
 
 
 def words_of(text: str) -> list[str]:
+    """The words that the guard reads.
+
+    Args:
+        text: As its writer typed it.
+    """
     return _WORD.findall(plain_text(text).lower())[:WORDS_READ]
 
 
@@ -31,12 +35,8 @@ class LanguageGuard:
     word_odds: dict[str, float]
 
     def is_english(self, text: str) -> bool:
-        known = self._latin_words
+        known = self.word_odds
         return BENEFIT_OF_DOUBT + sum([known[word] if word in known else _odds(word) for word in words_of(text)]) > 0
-
-    @cached_property
-    def _latin_words(self) -> dict[str, float]:
-        return {word: odds for word, odds in self.word_odds.items() if word.isascii() or not _is_other_script(word)}
 
     def save(self, path: Path) -> None:
         words = np.frombuffer(" ".join(self.word_odds).encode(), np.uint8)
@@ -46,7 +46,8 @@ class LanguageGuard:
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as arrays:
             words = arrays["words"].tobytes().decode().split()
-            return cls(dict(zip(words, arrays["odds"].tolist(), strict=True)))
+            pairs = zip(words, arrays["odds"].tolist(), strict=True)
+            return cls({word: odds for word, odds in pairs if word.isascii() or not _is_other_script(word)})
 
 
 def _odds(unknown_word: str) -> float:

@@ -28,6 +28,9 @@ _EMOJI_MEANINGS = {
 def plain_text(text: str) -> str:
     """Spell out emoji and hashtags, and drop links and user names.
 
+    Args:
+        text: As its writer typed it.
+
     >>> plain_text("@sam we lost 😢😢 #WorstDayEver https://example.com/1")
     'we lost (crying face) Worst Day Ever'
     """

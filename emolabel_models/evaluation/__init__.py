@@ -1,1 +1,1 @@
-"""How good is each ranker on my data? `comparison.evaluate` answers, and `scoring` defines the figures."""
+"""How good is each ranker on my data? `comparison.evaluate` answers, and `metrics` defines the figures."""

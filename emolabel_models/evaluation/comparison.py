@@ -1,24 +1,37 @@
-"""The function behind `emolabel evaluate`."""
+"""The function behind `emolabel evaluate`: each ranker is tried on texts whose labels it has not seen."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import SchemeLike
-from emolabel_models.evaluation.results import Evaluation, tabulate
-from emolabel_models.evaluation.trials import Split, run_trial
-from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.catalogue import is_ranker_name
-from emolabel_models.rankers.examples import UNLABELLED, Examples
+from emolabel_config.schemes import Scheme, SchemeLike
+from emolabel_models.evaluation.metrics import Scoring
+from emolabel_models.evaluation.results import Evaluation, Trial, tabulate
+from emolabel_models.rankers import Ranker, RankerSpec, best_first, fit_ranker, make_ranker
+from emolabel_models.rankers.conformal import covering_lengths
+from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.ranking import check_length, fixed_length
-from emolabel_models.rankers.spec import make_ranker
+from emolabel_models.rankers.shortlists import check_length, fixed_length
+from emolabel_models.rankers.spec import checked_specs
 
 FOLDS = 5
 _FLOOR = "frequencies"
 _FEWEST_TO_FOLD = 10
+_CURVE_SIZES = (0, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000)
+# A point this near the last one would cost a fit and show nothing new.
+_NEAR_THE_END = 0.75
+# On this many texts a point is known to about a percent, and further splits are not worth their time.
+_ENOUGH_FOR_THE_CURVE = 5_000
+
+
+class _Split(NamedTuple):
+    training: Examples
+    """Labelled, in random order."""
+    test: Examples
 
 
 def evaluate(
@@ -34,75 +47,119 @@ def evaluate(
     advance: Callable[[int, int], None] = lambda steps, total: None,
     **options: object,
 ) -> Evaluation:
-    """Compare rankers, by name or folder, on a file or frame of labelled texts. `frequencies` is added.
+    """Compare rankers on labelled texts. No text is ever scored by a model that has learned its label.
 
-    They learn from `train`, or else by 5-fold cross-validation. No text is ever scored by a model that has
-    learned its label. Each of `options` goes to the rankers that take it, and `advance` is told of progress.
+    Args:
+        labelled: A file or a DataFrame. A text with several labels is tested once for each.
+        models: Rankers' names, or trained ones' folders. `frequencies` is added.
+        train: Other labelled texts to learn from, in place of 5-fold cross-validation.
+        scheme: The labels to rank. By default `ekman`, or the first trained ranker's own.
+        top: The shortlist's length. By default, half the scheme's emotions.
+        coverage: Also measure lists that are to hold the right label this often.
+        text_column: The texts' column, if it is not found by its name.
+        label_column: The labels' column, likewise.
+        advance: Is told how many more steps are done, and of how many.
+        **options: As `RankerSpec` lists them. Each goes to the rankers that take it.
     """
     check_length(top, None)
     check_length(None, coverage)
-    rankers = _rankers([models] if isinstance(models, str | Path) else models, scheme, options)
-    scheme = rankers[_FLOOR].scheme
+    named = [models] if isinstance(models, str | Path) else models
+    specs = dict(zip(map(str, named), checked_specs(named, coverage, options), strict=True))
+    specs[_FLOOR] = RankerSpec(model=_FLOOR, coverage=coverage)
+    saved = [spec for spec in specs.values() if spec.is_saved]
+    scheme = make_ranker(saved[0].model if saved and scheme is None else _FLOOR, scheme).scheme
+
     rows = read_labelled(labelled, scheme, text_column, label_column)
     examples = rows.examples()
-    test = _unseen(examples.labelled(), rankers)
-    corpus = Examples.collect(scheme, examples.texts)
+    test, corpus = _unseen(examples.labelled(), saved, scheme), examples.texts
     set_aside = {
         "no text or no label": rows.set_aside,
         "learned by a saved model": len(examples.labelled()) - len(test),
     }
     if train is None:
-        splits, method = _cross_validation(test, corpus), f"{FOLDS}-fold cross-validation"
+        splits, method = _cross_validation(test), f"{FOLDS}-fold cross-validation"
     else:
         given = read_labelled(train, scheme, text_column, label_column, second=True).examples()
-        repeated = np.isin(given.digests(), test.digests()) & (given.targets != UNLABELLED)
-        set_aside["training rows that repeat a test text"] = int(repeated.sum())
-        splits = [_held_out(given.select(~repeated), test, corpus)]
-        method = f"trained on {len(splits[0].training):,} others"
-    steps = len(rankers) * len(splits)
-    trials = {name: run_trial(ranker, splits, coverage, lambda: advance(1, steps)) for name, ranker in rankers.items()}
-    return tabulate(
-        trials, fixed_length(scheme, top), method, {why: count for why, count in set_aside.items() if count}
-    )
+        has_label, repeated = given.targets != UNLABELLED, np.isin(given.digests(), test.digests())
+        set_aside["training rows that repeat a test text"] = int(np.sum(has_label & repeated))
+        training = given.select(has_label & ~repeated).shuffled()
+        if not training:
+            raise EmoLabelError("Every training text is also a test text. Leave out --train to cross-validate.")
+        corpus = corpus + given.select(~has_label).texts
+        splits, method = [_Split(training, test)], f"trained on {len(training):,} others"
+    if test.weights.min() < 1:
+        method += ", counting a text once for each of its labels"
+
+    step = partial(advance, 1, len(specs) * len(splits))
+    trials = {name: _run_trial(spec, scheme, splits, corpus, step) for name, spec in specs.items()}
+    set_aside = {reason: count for reason, count in set_aside.items() if count}
+    return tabulate(trials, fixed_length(scheme, top), method, set_aside)
 
 
-def _rankers(models: Sequence[str | Path], scheme: SchemeLike | None, options: dict[str, object]) -> dict[str, Ranker]:
-    if scheme is None:
-        scheme = next((make_ranker(model).scheme for model in models if not is_ranker_name(model)), None)
-    rankers = {str(model): make_ranker(model, scheme) for model in (*models, _FLOOR)}
-    untrained = [ranker.offer(**options) for name, ranker in rankers.items() if is_ranker_name(name)]
-    for option, value in options.items():
-        if value and not any(option in ranker.get_params() for ranker in untrained):
-            raise EmoLabelError(f"None of these rankers takes --{option}. Leave it out, or add one that does.")
-    return rankers
-
-
-def _unseen(test: Examples, rankers: dict[str, Ranker]) -> Examples:
-    for name, ranker in rankers.items():
-        if ranker.is_fitted and ranker.learns_from_labels:
+def _unseen(test: Examples, saved: list[RankerSpec], scheme: Scheme) -> Examples:
+    for spec in saved:
+        ranker = fit_ranker(spec, scheme)
+        if ranker.learns_from_labels:
             test = test.select(~np.isin(test.digests(), ranker.seen_digests_))
-            if not len(test):
-                raise EmoLabelError(
-                    f"{name} was trained on all of these texts. Evaluate it on others, "
-                    f"or cross-validate with --model {ranker.name}."
-                )
+        if not test:
+            raise EmoLabelError(
+                f"{spec.model} was trained on all of these texts. Evaluate it on others, "
+                f"or cross-validate with --model {ranker.name}."
+            )
     return test
 
 
-def _cross_validation(examples: Examples, corpus: Examples) -> list[Split]:
+def _cross_validation(examples: Examples) -> list[_Split]:
     if len(set(examples.texts)) < _FEWEST_TO_FOLD:
         raise EmoLabelError(
             f"Cross-validation takes at least {_FEWEST_TO_FOLD} different labelled texts. "
             "Label more, or give others to learn from with --train."
         )
     folds = examples.folds(FOLDS)
-    return [
-        Split(examples.select(folds != fold).shuffled(), examples.select(folds == fold), corpus)
-        for fold in range(FOLDS)
-    ]
+    return [_Split(examples.select(folds != fold).shuffled(), examples.select(folds == fold)) for fold in range(FOLDS)]
 
 
-def _held_out(given: Examples, test: Examples, corpus: Examples) -> Split:
-    if not len(given.labelled()):
-        raise EmoLabelError("Every training text is also a test text. Leave out --train to cross-validate.")
-    return Split(given.labelled().shuffled(), test, corpus + given.select(given.targets == UNLABELLED))
+def _run_trial(
+    spec: RankerSpec, scheme: Scheme, splits: list[_Split], corpus: list[str], step: Callable[[], None]
+) -> Trial:
+    """The corpus has the test texts too, without their labels: a ranker in use also sees what it ranks."""
+    learns = not spec.is_saved and make_ranker(spec.model).learns_from_labels
+    fewest = min(len(split.training) for split in splits)
+    by_size: dict[int, list[Integers]] = {size: [] for size in _CURVE_SIZES if learns and size < _NEAR_THE_END * fewest}
+    orders, lengths = [], []
+    ranker, unreadable, tested = None, 0, 0
+    for training, test in splits:
+        if ranker is None or learns or (spec.coverage and not spec.is_saved):
+            ranker = fit_ranker(spec, scheme, None if spec.is_saved else training, corpus)
+        scores = _scores(ranker, scheme, test)
+        orders.append(best_first(scores))
+        unreadable += int(np.sum(~ranker.readable(test.texts)))
+        if spec.coverage:
+            lengths.append(covering_lengths(ranker, scores, spec.coverage))
+        # The curve's fits need no held-out scores, and take over what a search has found.
+        plain = spec.model_copy(update={"coverage": None, "tune": False, **ranker.learned().get("settings_", {})})
+        for size in list(by_size) if tested < _ENOUGH_FOR_THE_CURVE else ():
+            try:
+                smaller = fit_ranker(plain, scheme, training.select(slice(size)), corpus)
+                by_size[size].append(best_first(_scores(smaller, scheme, test)))
+            except EmoLabelError:  # So few texts may hold nothing that this ranker can use.
+                del by_size[size]
+        tested += len(test)
+        step()
+    assert ranker is not None
+    tests = sum((split.test for split in splits[1:]), splits[0].test)
+    scoring = Scoring(scheme.names, np.vstack(orders), tests.targets)
+    points = {size: np.vstack(parts) for size, parts in by_size.items()}
+    curve = {size: Scoring(scheme.names, found, tests.targets[: len(found)]) for size, found in points.items()}
+    return Trial(
+        scoring,
+        curve | {fewest: scoring} if learns else {},
+        np.concatenate(lengths) if lengths else None,
+        unreadable,
+        float(ranker.pretrained_on(tests.texts).mean()),
+    )
+
+
+def _scores(ranker: Ranker, scheme: Scheme, test: Examples) -> Floats:
+    """In the scheme's order. A saved ranker keeps the order that it was trained in."""
+    return ranker.label_scores(test.texts)[:, [ranker.scheme.names.index(name) for name in scheme.names]]

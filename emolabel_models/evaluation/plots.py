@@ -1,16 +1,14 @@
 """An evaluation's plots."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-
-if TYPE_CHECKING:
-    from emolabel_models.evaluation.results import Evaluation
 
 _STYLE: dict[Any, bool] = {
     "axes.spines.top": False,
@@ -23,34 +21,35 @@ _PANELS_ACROSS = 3
 _MOST_LABELS_WITH_COUNTS = 12
 
 
-def draw_plots(evaluation: Evaluation) -> dict[str, Figure]:
-    """A figure for each table but the summary, under the table's name."""
+def draw_plots(tables: dict[str, pd.DataFrame], length: int) -> dict[str, Figure]:
+    """A figure for each table but the summary, under the table's name.
+
+    Args:
+        tables: An evaluation's tables, by name.
+        length: The shortlist's length.
+    """
+    # Grey for the ranker that ignores the text, so the others pass over C7, which is grey too.
+    others = [model for model in tables["summary"]["model"] if model != "frequencies"]
+    colours = {model: f"C{place + (place >= 7)}" for place, model in enumerate(others)} | {"frequencies": "0.6"}
     with mpl.rc_context(_STYLE):
         return {
-            "by_label": _by_label(evaluation),
-            "misses": _misses(evaluation),
-            "confusion": _confusion(evaluation),
-            "learning_curve": _learning_curve(evaluation),
+            "by_label": _by_label(tables["by_label"], colours, length),
+            "misses": _misses(tables["misses"], colours, length),
+            "confusion": _confusion(tables["confusion"], list(colours)),
+            "learning_curve": _learning_curve(tables["learning_curve"], tables["summary"], colours, length),
         }
-
-
-def _colours(evaluation: Evaluation) -> dict[str, str]:
-    """Grey for the ranker that ignores the text, and one colour for each other in every plot."""
-    others = [model for model in evaluation.summary["model"] if model != "frequencies"]
-    return {model: f"C{place + (place >= 7)}" for place, model in enumerate(others)} | {"frequencies": "0.6"}
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
 
 
-def _by_label(evaluation: Evaluation) -> Figure:
-    colours = _colours(evaluation)
-    rows = len(evaluation.by_label) // (2 * len(colours))
+def _by_label(by_label: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
+    rows = len(by_label) // (2 * len(colours))
     figure = Figure((10, 1.2 + rows * (0.12 + 0.1 * len(colours))))
     panels = figure.subplots(1, 2, sharey=True)
-    titles = {"top-1": "First label", "shortlist": f"Shortlist of {evaluation.shortlist_length}"}
-    tables = evaluation.by_label.groupby(["model", "scoring"])
+    titles = {"top-1": "First label", "shortlist": f"Shortlist of {length}"}
+    tables = by_label.groupby(["model", "scoring"])
     thickness = 0.8 / len(colours)
     for axes, (scoring, title) in zip(panels, titles.items(), strict=True):
         for place, (model, colour) in enumerate(colours.items()):
@@ -64,14 +63,14 @@ def _by_label(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def _misses(evaluation: Evaluation) -> Figure:
+def _misses(misses: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
     figure = Figure((8, 4.5))
     axes = figure.subplots()
-    for model, colour in _colours(evaluation).items():
-        table = evaluation.misses[evaluation.misses["model"] == model]
+    for model, colour in colours.items():
+        table = misses[misses["model"] == model]
         axes.plot(table["length"], table["misses"], "o-", color=colour, label=model, markersize=4)
         axes.fill_between(table["length"], table["low"], table["high"], color=colour, alpha=0.15, linewidth=0)
-    axes.axvline(evaluation.shortlist_length, color="0.3", linestyle=":", linewidth=1, label="the shortlist")
+    axes.axvline(length, color="0.3", linestyle=":", linewidth=1, label="the shortlist")
     axes.set(title="Gold label off the shortlist, with 95% intervals", xlabel="Shortlist length", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -80,15 +79,14 @@ def _misses(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def _confusion(evaluation: Evaluation) -> Figure:
-    models = list(evaluation.summary["model"])
-    names = list(evaluation.confusion["gold"].unique())
+def _confusion(confusion: pd.DataFrame, models: list[str]) -> Figure:
+    names = list(confusion["gold"].unique())
     across = min(len(models), _PANELS_ACROSS)
     down, side = math.ceil(len(models) / across), min(12, max(4.2, 1.5 + 0.22 * len(names)))
     figure = Figure((side * across, side * down + 0.3))
     figure.suptitle("Gold labels by first label, shaded by the share of each row")
     for place, model in enumerate(models, start=1):
-        texts = evaluation.confusion.loc[evaluation.confusion["model"] == model, "texts"]
+        texts = confusion.loc[confusion["model"] == model, "texts"]
         counts = texts.to_numpy().reshape(len(names), len(names))
         shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
         axes = figure.add_subplot(down, across, place)
@@ -104,18 +102,15 @@ def _confusion(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def _learning_curve(evaluation: Evaluation) -> Figure:
+def _learning_curve(curve: pd.DataFrame, summary: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
     figure = Figure((11, 4.2))
     panels = figure.subplots(1, 2)
-    titles = {
-        "macro_f1": "Macro-F1 of the first label",
-        "misses": f"Misses of a shortlist of {evaluation.shortlist_length}",
-    }
-    sizes = sorted(evaluation.learning_curve["labels"].unique())
-    summary = evaluation.summary.set_index("model")
+    titles = {"macro_f1": "Macro-F1 of the first label", "misses": f"Misses of a shortlist of {length}"}
+    sizes = sorted(curve["labels"].unique())
+    summary = summary.set_index("model")
     for axes, (column, title) in zip(panels, titles.items(), strict=True):
-        for model, colour in _colours(evaluation).items():
-            table = evaluation.learning_curve[evaluation.learning_curve["model"] == model]
+        for model, colour in colours.items():
+            table = curve[curve["model"] == model]
             if len(table):
                 steps = np.searchsorted(sizes, table["labels"])
                 axes.plot(steps, table[column], "o-", color=colour, label=model, markersize=4)

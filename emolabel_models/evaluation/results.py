@@ -1,4 +1,4 @@
-"""An evaluation's tables."""
+"""An evaluation's tables, made from each ranker's trial."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +7,26 @@ from pathlib import Path
 import pandas as pd
 
 from emolabel_models.display import Shown
-from emolabel_models.evaluation.scoring import Scoring, wilson_interval
-from emolabel_models.evaluation.trials import Trial
+from emolabel_models.evaluation.metrics import Scoring, wilson_interval
+from emolabel_models.rankers.examples import Integers
 from emolabel_models.tables import write_table
 
+TABLE_NAMES = ("summary", "by_label", "misses", "confusion", "learning_curve")
 # Texts are recognised by short digests, which a few others share.
 _BY_CHANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The results on the test texts of all splits together."""
+
+    scoring: Scoring
+    curve: dict[int, Scoring]
+    """By the number of labels learned from. Empty for a ranker that learns nothing here."""
+    covering_lengths: Integers | None
+    unreadable: int
+    pretrained: float
+    """The share of the test texts whose labels the ranker knew before any fit."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,19 +63,32 @@ class Evaluation(Shown):
         ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: table for name, table in vars(self).items() if isinstance(table, pd.DataFrame)}
+        return {name: getattr(self, name) for name in TABLE_NAMES}
 
     def save(self, folder: str | Path) -> None:
-        """Write each table as CSV and each plot as PNG."""
+        """Write each table as CSV and each plot as PNG.
+
+        Args:
+            folder: It is made if it is missing.
+        """
         from emolabel_models.evaluation.plots import draw_plots
 
         for name, table in self.tables().items():
             write_table(table, Path(folder, f"{name}.csv"))
-        for name, figure in draw_plots(self).items():
+        for name, figure in draw_plots(self.tables(), self.shortlist_length).items():
             figure.savefig(Path(folder, f"{name}.png"), dpi=150)
 
 
 def tabulate(trials: dict[str, Trial], length: int, method: str, set_aside: dict[str, int]) -> Evaluation:
+    """Put the trials into tables.
+
+    Args:
+        trials: By the name of each model.
+        length: The shortlist's length.
+        method: How the rankers were trained, in a few words.
+        set_aside: How many rows were not used, by reason.
+    """
+
     def for_each_model(table_of: Callable[[Trial], pd.DataFrame]) -> pd.DataFrame:
         tables = {model: table for model, trial in trials.items() if len(table := table_of(trial))}
         return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)

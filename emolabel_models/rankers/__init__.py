@@ -7,16 +7,11 @@
 """
 
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.catalogue import (
-    RANKER_NAMES,
-    is_ranker_name,
-    needs_labels,
-    ranker_class,
-)
-from emolabel_models.rankers.coverage import can_cover, fit_with_coverage, labels_needed
+from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, needs_labels, ranker_class
+from emolabel_models.rankers.conformal import can_cover, fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker, pack_ranker, ranker_identity, save_ranker, unpack_ranker
-from emolabel_models.rankers.ranking import rank_texts
+from emolabel_models.rankers.shortlists import best_first, rank_texts
 from emolabel_models.rankers.spec import RankerSpec, fit_ranker, make_ranker
 
 __all__ = [
@@ -24,6 +19,7 @@ __all__ = [
     "Examples",
     "Ranker",
     "RankerSpec",
+    "best_first",
     "can_cover",
     "fit_ranker",
     "fit_with_coverage",

@@ -39,14 +39,14 @@ class Ranker(ABC):
         """For each of one or more texts, a row that sums to 1, in the scheme's order."""
 
     def readable(self, texts: list[str]) -> Mask:
-        """Which texts the ranker can judge. The others are shown with the full list of labels."""
+        """Which `texts` the ranker can judge. The others are shown with the full list of labels."""
         return np.ones(len(texts), dtype=np.bool_)
 
     def prepare(self, texts: Iterable[object]) -> None:  # noqa: B027
-        """Do ahead of time, while waiting for more texts, any work on these that needs no fit."""
+        """Do ahead of time, while waiting for more texts, any work on `texts` that needs no fit."""
 
     def pretrained_on(self, texts: list[str]) -> Mask:
-        """Which texts it knew the labels of before any fit."""
+        """Which `texts` it knew the labels of before any fit."""
         return np.zeros(len(texts), dtype=np.bool_)
 
     def fit(
@@ -55,7 +55,13 @@ class Ranker(ABC):
         labels: Iterable[object] | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Learn from scratch. A text whose label is None only shows what the corpus is like."""
+        """Learn from scratch.
+
+        Args:
+            texts: A list or a column.
+            labels: For each text a label, several as in "fear|joy", or None to show only what the corpus is like.
+            sample_weight: How much each text counts. By default, 1.
+        """
         return self.fit_examples(Examples.collect(self.scheme, texts, labels, sample_weight))
 
     def fit_examples(self, examples: Examples) -> Self:
@@ -72,7 +78,7 @@ class Ranker(ABC):
         self.label_count_ = len(labelled)
         # Lets an evaluation leave out the texts that a saved model has learned from.
         self.seen_digests_ = np.unique(labelled.digests())
-        # The score of the right label on texts that were left out of a fit; see coverage.py.
+        # The score of the right label on texts that were left out of a fit; see conformal.py.
         self.held_out_scores_: Floats = np.empty(0)
         return self
 
@@ -107,7 +113,7 @@ class Ranker(ABC):
         return self if self.is_fitted else self.fit([])
 
     def label_scores(self, texts: Iterable[object]) -> Floats:
-        """A row for each text that sums to 1, with a column for each label in the scheme's order."""
+        """A row for each of the `texts` that sums to 1, with a column for each label in the scheme's order."""
         self.ensure_fitted()
         cleaned = clean_texts(texts)
         return self._scores(cleaned) if cleaned else np.empty((0, len(self.scheme.names)))
@@ -125,12 +131,12 @@ class Ranker(ABC):
         return probabilities
 
     def predict(self, texts: Iterable[object]) -> NDArray[np.str_]:
-        """The first label for each text."""
+        """The first label for each of the `texts`."""
         first: NDArray[np.intp] = self.label_scores(texts).argmax(axis=1)
         return np.take(self.scheme.names, np.asarray(first, np.intp))
 
     def score(self, texts: Iterable[object], labels: Iterable[object]) -> float:
-        """The share of labelled texts whose first label is right."""
+        """The share of `texts` whose first label is the one in `labels`."""
         examples = Examples.collect(self.scheme, texts, labels).labelled()
         return float(np.mean(self.label_scores(examples.texts).argmax(axis=1) == examples.targets))
 

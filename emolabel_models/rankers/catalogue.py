@@ -12,18 +12,21 @@ _CLASSES = {
     "pre-we": "pre_we:PreWeRanker",
     "pre-we-ultradense": "pre_we:UltradenseRanker",
     "pre-we-vsm": "pre_we:VsmRanker",
-    "pre-ml": "supervised.svm:UnigramRanker",
-    "count-word-emo": "supervised.svm:CountWordEmoRanker",
-    "emo-lexicon": "supervised.svm:EmoLexiconRanker",
-    "naive-bayes": "supervised.baselines:NaiveBayesRanker",
-    "mlp": "supervised.baselines:PerceptronRanker",
-    "frequencies": "frequencies:FrequencyRanker",
+    "pre-ml": "svm:UnigramRanker",
+    "count-word-emo": "svm:CountWordEmoRanker",
+    "emo-lexicon": "svm:EmoLexiconRanker",
+    "naive-bayes": "supervised:NaiveBayesRanker",
+    "mlp": "supervised:PerceptronRanker",
+    "frequencies": "supervised:FrequencyRanker",
 }
 RANKER_NAMES = tuple(_CLASSES)
 
 
 def ranker_class(name: str) -> type[Ranker]:
     """The class of that name. It never looks at the disk, so the name may come from anyone.
+
+    Args:
+        name: One of `RANKER_NAMES`, in any letter case.
 
     >>> ranker_class("frequencies").__name__
     'FrequencyRanker'
@@ -36,10 +39,18 @@ def ranker_class(name: str) -> type[Ranker]:
 
 
 def is_ranker_name(model: str | Path) -> bool:
-    """Whether `model` names a ranker. If not, it can only be a saved model's folder."""
+    """Whether this names a ranker. If not, it can only be a saved model's folder.
+
+    Args:
+        model: What `--model` was given.
+    """
     return isinstance(model, str) and model.strip().lower() in _CLASSES
 
 
 def needs_labels(model: str | Path) -> bool:
-    """Whether a ranker is useless until it is given labels. A saved model never is."""
+    """Whether a ranker is useless until it is given labels. A saved model never is.
+
+    Args:
+        model: A ranker's name, or a saved model's folder.
+    """
     return is_ranker_name(model) and ranker_class(str(model)).needs_labels

@@ -10,6 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
 
@@ -24,6 +25,9 @@ MAX_CHARACTERS = 5_000
 
 def clean_texts(texts: Iterable[object]) -> list[str]:
     """Texts as rankers read them: stripped, cut to length, accents joined to their letters, and empty where missing.
+
+    Args:
+        texts: A list or a column.
 
     >>> clean_texts([" Hi ", None, float("nan"), 42])
     ['Hi', '', '', '42']
@@ -56,20 +60,35 @@ class Examples:
         labels: Iterable[object] | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Check the arguments of `fit`. Empty texts and those of weight 0 are dropped."""
+        """Check texts and their labels. Empty texts and those of weight 0 are dropped.
+
+        Args:
+            scheme: The labels that may occur.
+            texts: A list or a column.
+            labels: For each text a label, an `Answer` or its spelling, or None. A text with several labels becomes an
+                example for each, and they share its weight.
+            sample_weight: How much each text counts. By default, 1.
+
+        >>> from emolabel_config.schemes import get_scheme
+        >>> Examples.collect(get_scheme("ekman"), ["Eek!", "Hm."], ["fear|surprise", None]).weights.tolist()
+        [0.5, 0.5, 1.0]
+        """
         cleaned = clean_texts(texts)
-        wordings = [""] * len(cleaned) if labels is None else clean_texts(labels)
+        cells = [""] * len(cleaned) if labels is None else clean_texts(labels)
         weights = np.ones(len(cleaned)) if sample_weight is None else np.array(sample_weight, float)
-        if not len(cleaned) == len(wordings) == weights.size:
+        if not len(cleaned) == len(cells) == weights.size:
             raise EmoLabelError(f"Give one label and one weight for each of {len(cleaned)} texts.")
         if not np.all(np.isfinite(weights) & (weights >= 0)):
             raise EmoLabelError("Sample weights must be finite and not negative.")
-        places = {wording: _place(scheme, wording) for wording in dict.fromkeys(wordings)}
-        examples = cls(cleaned, np.array([places[each] for each in wordings], np.intp), weights)
-        return examples.select((weights > 0) & np.array([bool(text) for text in cleaned], bool))
+        places = {cell: _places(cell, scheme) for cell in dict.fromkeys(cells)}
+        targets = np.array([place for cell in cells for place in places[cell]], np.intp)
+        counts = np.array([len(places[cell]) for cell in cells], np.intp)
+        rows = np.arange(len(cells)).repeat(counts)
+        kept = ((weights > 0) & np.array([bool(text) for text in cleaned], bool))[rows]
+        return cls([cleaned[row] for row in rows[kept].tolist()], targets[kept], (weights / counts)[rows[kept]])
 
     def select(self, rows: Mask | Integers | slice) -> Self:
-        """The examples at the given positions, or where a mask is true."""
+        """The examples at `rows`, which are positions or a mask."""
         texts = [self.texts[row] for row in np.arange(len(self))[rows]]
         return type(self)(texts, self.targets[rows], self.weights[rows])
 
@@ -83,7 +102,7 @@ class Examples:
         return np.frombuffer(b"".join(hashes), "<u8")
 
     def folds(self, count: int) -> Integers:
-        """A fold for each example. Labels are dealt evenly, and all votes on one text share a fold."""
+        """One of `count` folds for each example. Labels are dealt evenly, and copies of a text share a fold."""
         _, first, copies = np.unique(self.digests(), return_index=True, return_inverse=True)
         folds: Integers = self.targets[first].argsort(kind="stable").argsort() % count
         return folds[copies]
@@ -108,13 +127,26 @@ class Examples:
         return len(self.texts)
 
 
-def _place(scheme: Scheme, wording: str) -> int:
-    if not wording:
-        return UNLABELLED
-    name = scheme.find(wording)
-    if name is None:
+def labels_in(cell: str, scheme: Scheme) -> list[str]:
+    """The labels that an answer names. No emotion is the scheme's neutral label, and no label where it has none.
+
+    Args:
+        cell: An answer as a file spells it, or a blank.
+        scheme: Its labels come back in their own spelling, and any others as they stand.
+    """
+    answer = Answer.parse(cell, scheme.names)
+    if answer is None:
+        return []
+    if answer.is_neutral and not any(map(scheme.find, answer)):
+        return [name for name in scheme.names if Answer(name).is_neutral][:1]
+    return list(answer)
+
+
+def _places(cell: str, scheme: Scheme) -> list[int]:
+    labels = labels_in(cell, scheme)
+    if outside := [label for label in labels if label not in scheme.names]:
         raise EmoLabelError(
-            f'"{wording}" is not one of the labels ({", ".join(scheme.names)}). '
+            f'"{outside[0]}" is not one of the labels ({", ".join(scheme.names)}). '
             "Correct it, or use a scheme that has it."
         )
-    return scheme.names.index(name)
+    return [scheme.names.index(label) for label in labels] or [UNLABELLED]

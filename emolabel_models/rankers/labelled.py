@@ -1,25 +1,31 @@
-"""Reading labelled texts, to train or to evaluate on."""
+"""Files of labelled texts: `read_labelled` reads one, and `train` is the function behind `emolabel train`."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from emolabel_config.answer import join_labels
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
+from emolabel_config.schemes import Scheme, SchemeLike
 from emolabel_models.phrases import listed
-from emolabel_models.rankers.examples import Examples, clean_texts
+from emolabel_models.rankers.base import Ranker
+from emolabel_models.rankers.examples import Examples, clean_texts, labels_in
+from emolabel_models.rankers.model_file import save_ranker
+from emolabel_models.rankers.spec import checked_specs, fit_ranker, make_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
 
 Table = str | Path | pd.DataFrame
 
 _LABEL_COLUMNS = ("label", "labels", "emotion", "gold", "gold label", "class", "category")
 _ROWS_SHOWN, _LABELS_SHOWN, _CHARACTERS_SHOWN = 8, 10, 40
+# Any will do: the held-out scores that a fit keeps for one coverage serve all.
+_COVERAGE = 0.95
 
 
 @dataclass(frozen=True)
 class Labelled:
-    """A label, as the scheme spells it, or None for each text."""
+    """For each text its answer, spelt with the scheme's labels, or None."""
 
     scheme: Scheme
     texts: list[str]
@@ -34,6 +40,37 @@ class Labelled:
         return sum(not (text and label) for text, label in zip(self.texts, self.labels, strict=True))
 
 
+def train(
+    labelled: Table,
+    output: str | Path | None = None,
+    *,
+    model: str | Path = "default",
+    scheme: SchemeLike | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    **options: object,
+) -> Ranker:
+    """Fit a ranker on labelled texts. It comes ready for `coverage=`.
+
+    Args:
+        labelled: A file or a DataFrame. Rows without a label only show what the corpus is like.
+        output: A folder to save the ranker in.
+        model: A ranker's name.
+        scheme: The labels to rank. By default, `ekman`.
+        text_column: The texts' column, if it is not found by its name.
+        label_column: The labels' column, likewise.
+        **options: The ranker's options, as `RankerSpec` lists them.
+    """
+    (spec,) = checked_specs([model], _COVERAGE, options)
+    if output is not None and Path(output).is_file():
+        raise EmoLabelError(f"{output} is a file. Name a folder to save the model in.")
+    scheme = make_ranker(model, scheme).scheme
+    ranker = fit_ranker(spec, scheme, read_labelled(labelled, scheme, text_column, label_column).examples())
+    if output is not None:
+        save_ranker(ranker, output)
+    return ranker
+
+
 def read_labelled(
     source: Table,
     scheme: Scheme,
@@ -42,9 +79,14 @@ def read_labelled(
     *,
     second: bool = False,
 ) -> Labelled:
-    """Read a file or a frame with `text` and `label` columns. A label outside the scheme is an error.
+    """Read texts and their answers, such as `emolabel consensus` writes. A label outside the scheme is an error.
 
-    Where `text_column` was named for another file, this `second` one may call its column text all the same.
+    Args:
+        source: A file or a DataFrame.
+        scheme: The labels that may occur.
+        text_column: The texts' column, if it is not found by its name.
+        label_column: The labels' column, likewise.
+        second: `text_column` was named for another file, so this one may call its column text all the same.
     """
     texts = (text_column, *["text"] * second) if text_column else TEXT_COLUMNS
     labels = (label_column,) if label_column else _LABEL_COLUMNS
@@ -56,16 +98,25 @@ def read_labelled(
         )
     text_cells = table[find_column(table, texts[0], texts[1:], "--text-column")]
     label_cells = table[find_column(table, labels[0], labels[1:], "--label-column")]
-    wordings = pd.Series(clean_texts(label_cells), table.index)
-    names = in_scheme(wordings, scheme, name, "Correct them, or name your labels with --scheme or --labels.")
-    labelled = Labelled(scheme, clean_texts(text_cells), [label or None for label in names.tolist()])
+    cells = pd.Series(clean_texts(label_cells), table.index, object)
+    named = {cell: labels_in(cell, scheme) for cell in cells.unique()}
+    each_label = cells.map(named).explode().dropna()
+    in_scheme(each_label, scheme, name, "Correct them, or name your labels with --scheme or --labels.")
+    labelled = Labelled(scheme, clean_texts(text_cells), [join_labels(named[cell]) or None for cell in cells])
     if labelled.set_aside == len(table):
         raise EmoLabelError(f"{name} has no row with both a text and a label. Fill in some labels.")
     return labelled
 
 
 def in_scheme(wordings: pd.Series[str], scheme: Scheme, source: str, fix: str) -> pd.Series[str]:
-    """Labels in the scheme's own spelling, and "" for a blank. Any other is an error that lists its rows."""
+    """Labels in the scheme's own spelling, and "" for a blank. Any other is an error that lists its rows.
+
+    Args:
+        wordings: One label in each cell, indexed by its row in the file.
+        scheme: The labels that may occur.
+        source: What the error calls the file.
+        fix: The error's last sentence.
+    """
     names = {wording: scheme.find(wording) if wording.strip() else "" for wording in wordings.unique()}
     if not (outside := [wording for wording, name in names.items() if name is None]):
         return wordings.map(names)

@@ -11,7 +11,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class
-from emolabel_models.rankers.coverage import fit_with_coverage, labels_needed
+from emolabel_models.rankers.conformal import fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker
 
@@ -29,6 +29,10 @@ def _source(source: str | Path | None) -> str | None:
 
 def _files(files: str | Path | Sequence[str | Path] | None) -> tuple[str, ...]:
     return tuple(map(str, [files] if isinstance(files, str | Path) else files or ()))
+
+
+def _options_of(model: str | Path) -> list[str]:
+    return list(ranker_class(str(model))().get_params()) if is_ranker_name(model) else []
 
 
 class RankerSpec(BaseModel, frozen=True, extra="forbid"):
@@ -79,8 +83,26 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     @property
     def options(self) -> dict[str, Any]:
         """The options that were given and that this ranker takes. A trained one takes none."""
-        taken = () if self.is_saved else ranker_class(self.model)().get_params()
+        taken = _options_of(self.model)
         return {name: value for name, value in self.model_dump(exclude_defaults=True).items() if name in taken}
+
+
+def checked_specs(models: Sequence[str | Path], coverage: float | None, options: dict[str, Any]) -> list[RankerSpec]:
+    """A spec for each model that a user named. An option that none of them takes is a mistake.
+
+    Args:
+        models: Rankers' names, or trained ones' folders.
+        coverage: As in `RankerSpec`.
+        options: Its other fields. None and False count as not given.
+    """
+    given = {name: value for name, value in options.items() if value}
+    taken = {name for model in models for name in _options_of(model)}
+    if unused := [name for name in given if name not in taken]:
+        raise EmoLabelError(
+            f"There is no {unused[0]} option for {' or '.join(map(str, models))}. "
+            "Leave it out, or choose an untrained ranker that takes it."
+        )
+    return [RankerSpec(model=_name_or_folder(model), coverage=coverage, **given) for model in models]
 
 
 def fit_ranker(
@@ -123,15 +145,11 @@ def make_ranker(model: str | Path = "default", scheme: SchemeLike | None = None,
     >>> make_ranker("frequencies").fit(["Hooray"], ["joy"]).predict(["Anything"]).tolist()
     ['joy']
     """
-    given = {option: value for option, value in options.items() if value}
+    (spec,) = checked_specs([model], None, options)
     if is_ranker_name(model):
-        return ranker_class(str(model))(as_scheme(DEFAULT_SCHEME if scheme is None else scheme)).set_params(**given)
+        return ranker_class(spec.model)(as_scheme(DEFAULT_SCHEME if scheme is None else scheme), **spec.options)
     if not Path(model).is_dir():
         raise EmoLabelError(
             f'"{model}" is neither a ranker ({", ".join(RANKER_NAMES)}) nor a folder written by emolabel train.'
-        )
-    if given:
-        raise EmoLabelError(
-            f"{model} is already trained, so {' and '.join(given)} cannot be set. Leave that out, or train a new model."
         )
     return load_ranker(model, None if scheme is None else as_scheme(scheme))

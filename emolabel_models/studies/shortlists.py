@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.predictions import Ranking
-from emolabel_models.rankers import Ranker, is_ranker_name, make_ranker, needs_labels, rank_texts
+from emolabel_models.rankers import Examples, Ranker, RankerSpec, fit_ranker, is_ranker_name, needs_labels, rank_texts
 from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.item_files import item_key
 from emolabel_models.studies.material import Material
@@ -20,7 +22,11 @@ _SCORE_DIGITS = 4
 
 
 def check_setups(study: Study) -> None:
-    """Refuse, before anything is made, a setup that could not rank or be shown."""
+    """Refuse, before anything is made, a setup that could not rank or be shown.
+
+    Args:
+        study: The study's settings.
+    """
     build_config(study.scheme)
     for setup in study.ranker_setups:
         if needs_labels(setup) and not study.train:
@@ -33,7 +39,14 @@ def check_setups(study: Study) -> None:
 
 
 class Shortlister:
-    """Ranks the planned items that have no shortlist yet. Making one fits the rankers that this takes."""
+    """Ranks the planned items that have no shortlist yet. Making one fits the rankers that this takes.
+
+    Args:
+        study: The study's settings.
+        material: Its texts.
+        plan: Who labels what.
+        known: The shortlists that were made before.
+    """
 
     def __init__(self, study: Study, material: Material, plan: Plan, known: Shortlists) -> None:
         keys = sorted(plan.items("work"))
@@ -56,11 +69,22 @@ class Shortlister:
 
 
 def add_shortlists(known: Shortlists, new: Shortlists) -> None:
+    """Keep more shortlists.
+
+    Args:
+        known: Those kept so far. It is changed in place.
+        new: Those to add.
+    """
     for setup, found in new.items():
         known.setdefault(setup, {}).update(found)
 
 
 def as_ranking(shortlist: Mapping[str, float]) -> Ranking:
+    """A kept shortlist as a ranker would give it.
+
+    Args:
+        shortlist: Each label with its score, best first.
+    """
     return Ranking(tuple(shortlist), tuple(shortlist.values()), len(shortlist))
 
 
@@ -78,20 +102,18 @@ def _fitted_rankers(
     No text is ranked by a model that learned its label: that would put the gold label on the screen.
     """
     if not is_ranker_name(setup):
-        yield make_ranker(study.folder / setup, study.scheme), list(texts)
+        yield fit_ranker(RankerSpec(model=str(study.folder.absolute() / setup)), study.scheme), list(texts)
         return
-    examples: list[tuple[str, str | None]] = []
+    spec = RankerSpec.model_validate({"model": setup, **study.ranker_options})
+    examples = Examples.collect(study.scheme, [])
     if study.train and (needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))):
-        labelled = read_labelled(study.train, study.scheme)
-        examples = list(zip(labelled.texts, labelled.labels, strict=True))
+        examples = read_labelled(study.train, study.scheme).examples()
     words = {key: item_key(text) for key, text in texts.items()}
-    example_words = [item_key(text) for text, _ in examples]
+    example_words = [item_key(text) for text in examples.texts]
     shared = sorted(set(example_words).intersection(words.values()))
     folds = _FOLDS if 2 * len(shared) > len(set(example_words)) else 1
     fold_of = {each: place % folds for place, each in enumerate(shared)}
     for fold in range(folds):
         if own := [key for key in texts if fold_of.get(words[key], 0) == fold]:
-            kept = [pair for pair, each in zip(examples, example_words, strict=True) if fold_of.get(each) != fold]
-            labels = [*(label for _, label in kept), *[None] * len(corpus)]
-            ranker = make_ranker(setup, study.scheme).offer(**study.ranker_options)
-            yield ranker.fit([*(text for text, _ in kept), *corpus], labels), own
+            kept = np.array([fold_of.get(each) != fold for each in example_words], bool)
+            yield fit_ranker(spec, study.scheme, examples.select(kept), corpus), own

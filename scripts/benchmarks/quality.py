@@ -17,12 +17,12 @@ from sklearn.preprocessing import FunctionTransformer
 
 from emolabel_config.schemes import Scheme, scheme_from_labels
 from emolabel_models.encoders import load_model
-from emolabel_models.evaluation.scoring import Scoring
+from emolabel_models.evaluation.metrics import Scoring
 from emolabel_models.rankers import RANKER_NAMES, Examples, fit_with_coverage, make_ranker, ranker_class
-from emolabel_models.rankers.coverage import covering_lengths
+from emolabel_models.rankers.conformal import covering_lengths
 from emolabel_models.rankers.examples import Floats
 from emolabel_models.rankers.labelled import read_labelled
-from emolabel_models.rankers.ranking import best_first
+from emolabel_models.rankers.shortlists import best_first
 from emolabel_models.tables import read_table
 
 PAGE = Path(__file__).parents[2] / "docs" / "rankers.md"

@@ -73,7 +73,7 @@ class Fitting:
         typer.Option(
             "--lexicon",
             metavar="FILE",
-            help="pre-we, count-word-emo, emo-lexicon: EmoLex, EmoSenticNet or word,emotion. Repeat to join.",
+            help="pre-we, count-word-emo, emo-lexicon: NRC's, EmoSenticNet or word,emotion. Repeat to join.",
             rich_help_panel=_RANKER,
         ),
     ] = None
@@ -83,6 +83,11 @@ class Fitting:
             "--tune", help="The SVMs: choose kernel, C and gamma by a 10-fold search.", rich_help_panel=_RANKER
         ),
     ] = False
+
+    @property
+    def files(self) -> list[str | None]:
+        """What these options may have a ranker read."""
+        return [self.vectors, *(self.lexicon or ())]
 
     def keywords(self) -> dict[str, Any]:
         """As the library's `suggest`, `train` and `evaluate` take them."""

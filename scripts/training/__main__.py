@@ -2,7 +2,7 @@
 
 DATA holds ``goemotions/`` and ``xed/`` as published. WORK keeps each slow step's result, so a
 stopped run carries on from the last finished step. The files for the package end up in
-WORK/shipped and WORK/default.csv.
+WORK/bundle and WORK/default.csv.
 """
 
 import json
@@ -19,21 +19,20 @@ from emolabel_models.encoders.bundle import (
     HEADS_FILE,
     MULTILINGUAL,
     MULTILINGUAL_HEADS_FILE,
+    NGRAMS_FILE,
     TRAINING_TEXTS_FILE,
-    WORDING_FILE,
     Model,
+    TrainingTexts,
 )
-from emolabel_models.encoders.onnx_encoder import OnnxEncoder
-from emolabel_models.encoders.sentence_transformer import SentenceTransformerEncoder
-from emolabel_models.encoders.training_texts import TrainingTexts
+from emolabel_models.encoders.encoder import OnnxEncoder, SentenceTransformerEncoder
 from emolabel_models.rankers.default.meanings import listed_feelings
 from emolabel_models.tables import write_table
 from training import corpora, teachers
-from training.fine_tuning import fine_tune
-from training.guard_fitting import fit_guard
-from training.head_fitting import fit_heads, fit_wording_head
+from training.heads import fit_heads, fit_ngram_head
+from training.language_guard import fit_guard
 from training.lexicon import derive_lexicon, telling_words
 from training.onnx_graph import export
+from training.student import fine_tune
 from training.targets import Targets, label_shares, main_components
 
 # The multilingual head sees no XED, whose translations can then test it.
@@ -44,8 +43,8 @@ def main(data: Path, work: Path) -> None:
     """Train the shipped model from the published GoEmotions and XED files."""
     train, dev = corpora.read_examples(data, "train"), corpora.read_examples(data, "dev")
     texts = [example.text for example in train]
-    shipped, student = work / "shipped", work / "student"
-    shipped.mkdir(parents=True, exist_ok=True)
+    bundle, student = work / "bundle", work / "student"
+    bundle.mkdir(parents=True, exist_ok=True)
 
     cloze = _kept(work / "cloze.npy", lambda: teachers.cloze_states(texts))
     meaning = _kept(work / "meaning.npy", lambda: teachers.sentence_embeddings(texts))
@@ -61,24 +60,24 @@ def main(data: Path, work: Path) -> None:
         fine_tune(texts, targets, explicit, work / "checkpoint")
         (work / "checkpoint").rename(student)
 
-    export(student, texts[::50], shipped)
-    TrainingTexts.of(texts).save(shipped / TRAINING_TEXTS_FILE)
-    encoder = OnnxEncoder(shipped)
+    export(student, texts[::50], bundle)
+    TrainingTexts.of(texts).save(bundle / TRAINING_TEXTS_FILE)
+    encoder = OnnxEncoder(bundle)
     heads = fit_heads(encoder, train, dev, cloze)
-    heads.save(shipped / HEADS_FILE)
-    wording = fit_wording_head(train, heads.by_name["goemotions"].concepts)
-    wording.save(shipped / WORDING_FILE)
+    heads.save(bundle / HEADS_FILE)
+    ngrams = fit_ngram_head(train, heads.by_name["goemotions"].concepts)
+    ngrams.save(bundle / NGRAMS_FILE)
 
     foreign = [example.text for part in corpora.read_xed_translations(data).values() for example in part]
-    vocabulary = json.loads((shipped / "tokenizer.json").read_bytes())["model"]["vocab"]
-    fit_guard(texts, foreign, vocabulary).save(shipped / GUARD_FILE)
+    vocabulary = json.loads((bundle / "tokenizer.json").read_bytes())["model"]["vocab"]
+    fit_guard(texts, foreign, vocabulary).save(bundle / GUARD_FILE)
 
-    lexicon = derive_lexicon(train, Model(encoder, heads, wording=wording))
+    lexicon = derive_lexicon(train, Model(encoder, heads, ngrams=ngrams))
     write_table(pd.DataFrame(lexicon, columns=["word", "emotion"]), work / "default.csv")
 
     first = slice(MULTILINGUAL_TEXTS)
     multilingual = fit_heads(SentenceTransformerEncoder(MULTILINGUAL), train[first], dev, cloze[first])
-    multilingual.save(shipped / MULTILINGUAL_HEADS_FILE)
+    multilingual.save(bundle / MULTILINGUAL_HEADS_FILE)
 
 
 def _kept(path: Path, compute: Callable[[], NDArray[np.float16]]) -> NDArray[np.float16]:

@@ -15,7 +15,7 @@ from emolabel_config.wheel import PETALS
 from emolabel_models.encoders.bundle import MULTILINGUAL
 from emolabel_models.rankers.default import DefaultRanker
 from emolabel_models.rankers.examples import Examples
-from emolabel_models.rankers.ranking import best_first
+from emolabel_models.rankers.shortlists import best_first
 from emolabel_models.tables import read_table
 from training.corpora import Example, read_goemotions, read_xed_translations
 

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from emolabel_config.schemes import scheme_from_labels
-from emolabel_models.encoders.training_texts import TrainingTexts
+from emolabel_config.schemes import get_scheme, scheme_from_labels
+from emolabel_models.encoders.bundle import TrainingTexts
 from emolabel_models.evaluation.comparison import evaluate
 
 LABELLED = Path(__file__).parents[1] / "fixtures" / "labelled.csv"
@@ -61,7 +61,7 @@ def test_a_saved_model_is_tested_only_on_texts_that_it_has_not_learned(emolabel)
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--model", "naive-bayes", "--tune"], "None of these rankers takes --tune"),
+        (["--model", "naive-bayes", "--tune"], "no tune option for naive-bayes"),
         (["-o", "results.csv"], "Name a folder"),
         (["--text-column", "txet"], "no txet column"),
         (["--train", LABELLED], "Every training text is also a test text"),
@@ -73,6 +73,28 @@ def test_mistakes(emolabel, arguments, message):
     outcome = emolabel("evaluate", LABELLED, *arguments)
     assert outcome.code == 1
     assert message in outcome.err
+
+
+def test_a_saved_model_may_have_its_labels_in_another_order(emolabel):
+    ROWS[:35].to_csv("first.csv", index=False)
+    backwards = ",".join(reversed(get_scheme("ekman").names))
+    emolabel("train", "first.csv", "--labels", backwards, "-o", "model")
+    own, ekman = (evaluate(ROWS, "model", scheme=scheme).summary["accuracy"][0] for scheme in (None, "ekman"))
+    assert own == ekman > 0.7
+
+
+def test_a_text_with_several_labels_is_tested_for_each():
+    rows = ROWS.assign(label=ROWS["label"].replace({"fear": "fear|surprise"}))
+    result = evaluate(rows, "frequencies")
+    assert (result.texts, result.method.endswith("once for each of its labels")) == (64, True)
+
+
+@pytest.mark.parametrize("arguments", [["results/summary.csv"], [LABELLED, "--train", "results/summary.csv"]])
+def test_no_table_replaces_an_input(emolabel, arguments):
+    Path("results").mkdir()
+    ROWS[:20].to_csv("results/summary.csv", index=False)
+    assert emolabel("evaluate", *arguments, "-o", "results").code == 1
+    assert len(pd.read_csv("results/summary.csv")) == 20
 
 
 def test_a_large_scheme_gets_a_list_in_place_of_the_matrix(emolabel):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from emolabel_models.rankers.suggesting import suggest
+from emolabel_models.rankers.suggest import suggest
 
 LABELLED = Path(__file__).parents[1] / "fixtures" / "labelled.csv"
 ROWS = [

@@ -4,6 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from emolabel_models import load_ranker, rank_texts
 from emolabel_models.tables import write_table
 
 LABELLED = Path(__file__).parents[1] / "fixtures" / "labelled.csv"
@@ -32,10 +33,32 @@ def test_each_format_with_named_columns_and_unlabelled_rows(emolabel, suffix):
 
 
 def test_labels_outside_the_scheme_are_listed_with_their_rows(emolabel):
-    Path("rows.csv").write_text("text,label\na,joy\nb,guilt\n\nc,jyo\nd,guilt\n")
+    Path("rows.csv").write_text("text,label\na,joy\nb,guilt\n\nc,jyo\nd,joy|guilt\n")
     outcome = emolabel("train", "rows.csv", "-o", "model")
     assert '"guilt" in rows 3, 6; "jyo" in row 5' in outcome.err
     assert not Path("model").exists()
+
+
+def test_it_learns_from_what_consensus_writes(emolabel):
+    answers = {"The zebra came.": "fear|joy", "The otter came.": "joy", "The heron came.": "neutral"}
+    votes = [(text, text, who, answer) for text, answer in answers.items() for who in ("ann", "bob", "cy")]
+    pd.DataFrame(votes, columns=["item", "text", "annotator", "label"]).to_csv("votes.csv", index=False)
+    emolabel("consensus", "votes.csv", "-o", "dataset.csv")
+    assert sorted(pd.read_csv("dataset.csv")["label"]) == ["fear|joy", "joy", "neutral"]
+
+    assert "3 labelled texts" in emolabel("train", "dataset.csv", "--model", "pre-ml", "-o", "model").out
+    zebra, otter, heron = rank_texts(load_ranker("model"), answers, top=2)
+    assert (set(zebra.shortlist), otter.labels[0], heron.labels[0]) == ({"fear", "joy"}, "joy", "neutral")
+
+
+@pytest.mark.parametrize(
+    ("labels", "counts"), [("joy,fear,No emotion", [1.5, 0.5, 1]), ("joy,fear", [1.5, 0.5]), ("Fear,Joy", [0.5, 1.5])]
+)
+def test_several_labels_share_a_row_and_no_emotion_goes_to_the_neutral_label(emolabel, labels, counts):
+    Path("rows.csv").write_text("text,label\na,Fear | joy\nb,joy\nc,neutral\n")
+    emolabel("train", "rows.csv", "--labels", labels, "--model", "frequencies", "-o", "model")
+    expected = [(1 + count) / (len(counts) + sum(counts)) for count in counts]
+    assert load_ranker("model").label_scores(["Any"])[0] == pytest.approx(expected)
 
 
 def test_a_file_without_labels(emolabel):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from training.corpora import Example, read_goemotions, read_xed, read_xed_file
-from training.guard_fitting import fit_guard
+from training.language_guard import fit_guard
 from training.lexicon import telling_words
 from training.targets import main_components, ridge
 

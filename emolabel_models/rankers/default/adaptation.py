@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.encoders.base import Vectors
+from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.encoders.heads import softmax
 from emolabel_models.rankers.default.evidence import Evidence
 
@@ -47,7 +47,12 @@ class Prior(NamedTuple):
 
 
 def adapted_prior(evidence: Evidence, texts: Sequence[str]) -> tuple[Prior, float]:
-    """The prior for a corpus, which may be empty, and the corpus's familiarity."""
+    """The prior for a corpus, which may be empty, and the corpus's familiarity.
+
+    Args:
+        evidence: The scheme's labels, as the model sees them.
+        texts: A sample of the corpus.
+    """
     vectors = evidence.model.encoder.encode(texts)
     familiarity = _familiarity(evidence, vectors)
     prior = _prior(evidence, familiarity)

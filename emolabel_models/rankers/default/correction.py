@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.encoders.base import Vectors
+from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.encoders.heads import softmax
-from emolabel_models.encoders.wording import wording_table
+from emolabel_models.encoders.ngrams import ngram_table
 from emolabel_models.rankers.default.adaptation import Prior
 from emolabel_models.rankers.default.evidence import Evidence
 from emolabel_models.rankers.examples import Examples, Floats
@@ -22,7 +22,7 @@ LABEL_TRUST_SPREAD = 0.15
 BIAS_SPREAD = 1.0
 VECTOR_SPREAD = 1.8
 UNKNOWN_LABEL_VECTOR_SPREAD = 5.0
-WORDING_SPREAD = 3.0
+NGRAM_SPREAD = 3.0
 HOME_CAUTION = 0.7
 # That labels are named for what they mean, before any is seen.
 NAMES_LOG_ODDS = 4.0
@@ -45,7 +45,14 @@ class _Term(NamedTuple):
 
 
 def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Examples) -> Correction:
-    """Learn how far to trust each source and each label's name, and what else tells labels apart."""
+    """Learn how far to trust each source and each label's name, and what else tells labels apart.
+
+    Args:
+        prior: The scores before any label.
+        familiarity: How like GoEmotions the corpus is, from 0 to 1.
+        evidence: The scheme's labels, as the model sees them.
+        labelled: One or more examples, each with a label.
+    """
     vectors = evidence.model.encoder.encode(labelled.texts)
     readings, trust = evidence.read(labelled.texts, vectors), evidence.trust
     belief = _belief_in_names(prior.logits(readings), labelled)
@@ -60,7 +67,7 @@ def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Exam
     by_source = readings * trust
     start = prior.logits(readings)
     by_label = start - prior.bias
-    features, rarity, wording = wording_table(labelled.texts)
+    features, rarity, ngrams = ngram_table(labelled.texts)
     terms = [
         _Term(
             np.full(len(trust), SOURCE_SPREAD * room.mean(), np.float32),
@@ -70,7 +77,7 @@ def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Exam
         _Term(LABEL_TRUST_SPREAD * room, lambda weights: weights * by_label, lambda errors: (errors * by_label).sum(0)),
         _Term(BIAS_SPREAD * room, lambda weights: weights, lambda errors: errors.sum(0)),
         _Term(np.tile(vector_spread, (len(centre), 1)), centred.__matmul__, centred.T.__matmul__),
-        _Term(WORDING_SPREAD * rarity[:, None] * room, wording.__matmul__, wording.T.__matmul__),
+        _Term(NGRAM_SPREAD * rarity[:, None] * room, ngrams.__matmul__, ngrams.T.__matmul__),
     ]
     fitted = _fit(start, terms, labelled)
     sources, label_trust, bias, vector_weights, feature_weights = fitted

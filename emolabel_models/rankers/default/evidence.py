@@ -11,19 +11,12 @@ from functools import cache, lru_cache
 import numpy as np
 
 from emolabel_models.encoders import Model
-from emolabel_models.encoders.base import Encoder, Vectors
+from emolabel_models.encoders.encoder import Encoder, Vectors
 from emolabel_models.encoders.heads import Head, softmax
-from emolabel_models.rankers.default.meanings import (
-    NEUTRAL,
-    OTHER,
-    Meaning,
-    entries,
-    feeling_sentence,
-    owner,
-)
+from emolabel_models.rankers.default.meanings import NEUTRAL, OTHER, Meaning, entries, feeling_sentence, owner
 
-SOURCES = ("goemotions", "wording", "xed", "feelings", "similarity")
-_GOEMOTIONS, _WORDING = 0, 1
+SOURCES = ("goemotions", "ngrams", "xed", "feelings", "similarity")
+_GOEMOTIONS, _NGRAMS = 0, 1
 SIMILARITY_SCALE = 10.0
 # How far a head is believed about a label that it only knows relatives of.
 STAND_IN_TRUST = 0.7
@@ -55,8 +48,8 @@ class Evidence:
         heads = self.model.heads
         evidence = np.zeros((len(texts), *self.trust.shape), np.float32)
         found = {name: head.probabilities(vectors) for name, head in heads.by_name.items()} if heads else {}
-        if self.model.wording:
-            found["wording"] = self.model.wording.probabilities(texts)
+        if self.model.ngrams:
+            found["ngrams"] = self.model.ngrams.probabilities(texts)
         for source, probabilities in found.items():
             evidence[:, SOURCES.index(source)] = np.log(np.vecmat(probabilities, self.mixtures[source]) + 1e-4)
         evidence[:, -1] = SIMILARITY_SCALE * np.vecmat(vectors - (heads.centre if heads else 0), self.directions)
@@ -65,6 +58,12 @@ class Evidence:
 
 @lru_cache(maxsize=64)
 def evidence_for(model: Model, meanings: tuple[Meaning, ...]) -> Evidence:
+    """Place a scheme's labels among what a model knows.
+
+    Args:
+        model: An encoder with its heads.
+        meanings: What `meanings_of` made of the labels.
+    """
     directions = np.stack([_direction(model.encoder, meaning.sentences) for meaning in meanings])
     trust = np.zeros((len(SOURCES), len(meanings)), np.float32)
     trust[-1] = directions.any(axis=1)
@@ -83,8 +82,8 @@ def evidence_for(model: Model, meanings: tuple[Meaning, ...]) -> Evidence:
         if name == "goemotions":
             home_shares = (weights.sum(axis=1) * trust[_GOEMOTIONS] ** 2).clip(min=0.01)
         mixtures[name] = (weights / weights.sum(axis=1, keepdims=True).clip(min=1e-9) / head.shares).T
-    if model.wording:
-        mixtures["wording"], trust[_WORDING] = mixtures["goemotions"], trust[_GOEMOTIONS]
+    if model.ngrams:
+        mixtures["ngrams"], trust[_NGRAMS] = mixtures["goemotions"], trust[_GOEMOTIONS]
     return Evidence(model, mixtures, directions.T, trust, home_shares / home_shares.sum())
 
 

@@ -50,6 +50,9 @@ def listed_feelings() -> set[str]:
 def meanings_of(labels: Sequence[Label]) -> tuple[Meaning, ...]:
     """Read each label's name, and its description if the user wrote one.
 
+    Args:
+        labels: All of a scheme's labels.
+
     >>> sad, hungry, code = meanings_of([Label("😢 Sad"), Label("Very_hungry"), Label("class 3")])
     >>> sad.emotion, hungry.sentences, code.sentences
     ('sadness', ('I feel very hungry.', 'very hungry'), ())
@@ -87,6 +90,10 @@ def feeling_sentence(feeling: str) -> str:
 
 def owner(trained_label: str, available: Collection[str | None]) -> str | None:
     """The available emotion that takes a label of GoEmotions or XED.
+
+    Args:
+        trained_label: A label of GoEmotions or XED.
+        available: The emotions that the scheme's labels stand for.
 
     >>> owner("admiration", ["joy", "fear"]), owner("admiration", ["joy", "trust"])
     ('joy', 'trust')

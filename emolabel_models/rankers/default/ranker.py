@@ -6,19 +6,18 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders import Model, load_model, newest_bundle
-from emolabel_models.encoders.base import Vectors
+from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.encoders.heads import softmax
-from emolabel_models.encoders.wording import wording_logits
+from emolabel_models.encoders.ngrams import ngram_logits
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.default.adaptation import Prior, adapted_prior
 from emolabel_models.rankers.default.correction import Correction, correct
 from emolabel_models.rankers.default.evidence import Evidence, evidence_for
 from emolabel_models.rankers.default.meanings import Meaning, meanings_of
-from emolabel_models.rankers.examples import Examples, Floats, clean_texts
+from emolabel_models.rankers.examples import Examples, Floats, Mask, clean_texts
 
 ADAPTATION_TEXTS = 2000
 # Once this many labelled texts, and most, are in other languages, scores for such texts rest on labels.
@@ -30,7 +29,9 @@ TEXTS_AT_ONCE = 10_000
 class DefaultRanker(Ranker):
     """Starts from what the shipped model knows, adapts to unlabelled texts and learns from labels.
 
-    `encoder` is a sentence-transformers model's name or folder, to use in place of the shipped one.
+    Args:
+        scheme: The labels to rank.
+        encoder: A sentence-transformers model's name or folder, to use in place of the shipped one.
 
     >>> DefaultRanker().predict(["There is someone in the house and I am terrified."]).tolist()
     ['fear']
@@ -45,7 +46,10 @@ class DefaultRanker(Ranker):
         return True
 
     def _learn(self, examples: Examples) -> None:
-        self.encoder_, self.bundle_ = self._encoder_source(), newest_bundle()
+        # A saved ranker must find the encoder's folder from any working directory.
+        is_folder = self.encoder and Path(self.encoder).is_dir()
+        self.encoder_ = str(Path(str(self.encoder)).resolve()) if is_folder else self.encoder
+        self.bundle_ = newest_bundle()
         model = self._model()
         self.fingerprint_ = model.encoder.fingerprint() if self.encoder_ else None
         # Kept, since a saved ranker may be asked to answer in other words for the same labels.
@@ -77,28 +81,23 @@ class DefaultRanker(Ranker):
             logits[part] = self._logits([texts[row] for row in part])
         return softmax(logits)
 
-    def readable(self, texts: list[str]) -> NDArray[np.bool_]:
+    def readable(self, texts: list[str]) -> Mask:
         """The shipped encoder declines text in other languages, until it has labels for such text."""
         return super().readable(texts) if self.ensure_fitted().reads_any_language_ else self._english(texts)
 
     def prepare(self, texts: Iterable[object]) -> None:
         self.ensure_fitted()._model().encoder.prepare(clean_texts(texts))
 
-    def pretrained_on(self, texts: list[str]) -> NDArray[np.bool_]:
+    def pretrained_on(self, texts: list[str]) -> Mask:
         known = self.ensure_fitted()._model().training_texts
         return known.include(texts) if known else super().pretrained_on(texts)
-
-    def _encoder_source(self) -> str | None:
-        # A saved ranker must find the encoder's folder from any working directory.
-        folder = Path(self.encoder) if self.encoder else None
-        return str(folder.resolve()) if folder and folder.is_dir() else self.encoder
 
     def _logits(self, texts: list[str]) -> Vectors:
         evidence = self._evidence()
         vectors = evidence.model.encoder.encode(texts)
         logits = Prior(self.mix_, self.bias_).logits(evidence.read(texts, vectors))
         logits += np.vecmat(vectors, self.vector_weights_)
-        return np.asarray(logits + wording_logits(texts, self.features_, self.feature_weights_))
+        return np.asarray(logits + ngram_logits(texts, self.features_, self.feature_weights_))
 
     def _model(self) -> Model:
         return load_model(self.encoder_, self.bundle_)
@@ -112,6 +111,6 @@ class DefaultRanker(Ranker):
             )
         return evidence_for(model, tuple(Meaning(emotion, tuple(said)) for emotion, said in self.meanings_))
 
-    def _english(self, texts: list[str]) -> NDArray[np.bool_]:
+    def _english(self, texts: list[str]) -> Mask:
         guard = self._model().guard
         return np.array([guard is None or guard.is_english(text) for text in texts], np.bool_)

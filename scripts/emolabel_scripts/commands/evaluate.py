@@ -45,12 +45,15 @@ def evaluate(
     fitting: Fitting,
 ) -> None:
     """Compare rankers on your own labelled texts."""
-    from emolabel_models.evaluation import comparison
+    import emolabel_models
+    from emolabel_models.evaluation.results import TABLE_NAMES
+    from emolabel_models.tables import check_outputs
 
     if output and (output.is_file() or output.suffix.lower() in _FILE_SUFFIXES):
         raise EmoLabelError(f"{output} names a file. Name a folder, since there are several tables and plots.")
+    check_outputs([output / f"{name}.csv" for name in TABLE_NAMES if output], [labelled, train, *fitting.files])
     with progress("Evaluating") as advance:
-        result = comparison.evaluate(
+        result = emolabel_models.evaluate(
             labelled,
             models or "default",
             train=train,

@@ -40,19 +40,19 @@ def suggest(
     fitting: Fitting,
 ) -> None:
     """Rank the emotions of each text in a file, or of one text."""
+    import emolabel_models
     from emolabel_config.schemes import MAX_LABELS
-    from emolabel_models.rankers import suggesting
     from emolabel_models.tables import check_outputs, write_table
 
     if (texts is None) == (text is None):
         raise EmoLabelError('Give either a file of texts or --text "…".')
     if text is not None and not text.strip():
         raise EmoLabelError("The text is blank. Give --text something to rank.")
-    check_outputs([output], [texts, train, fitting.vectors, *(fitting.lexicon or ())])
+    check_outputs([output], [texts, train, *fitting.files])
     if text is not None and top is None and coverage is None and not output:
         top = MAX_LABELS  # One text has room for its whole ranking.
     with progress("Ranking") as advance:
-        table = suggesting.suggest(
+        table = emolabel_models.suggest(
             texts or [text or ""],
             model=model,
             train=train,

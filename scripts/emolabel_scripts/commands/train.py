@@ -5,11 +5,7 @@ import typer
 
 from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import print_json, progress, say
-from emolabel_scripts.ranker_options import (
-    Fitting,
-    LabelledArgument,
-    ModelOption,
-)
+from emolabel_scripts.ranker_options import Fitting, LabelledArgument, ModelOption
 
 
 def train(
@@ -21,20 +17,16 @@ def train(
     fitting: Fitting,
 ) -> None:
     """Train a ranker on labelled texts and save it, for --model FOLDER."""
-    from emolabel_models.rankers import training
+    import emolabel_models
 
     with progress("Training"):
-        ranker = training.train(
-            labelled,
-            output,
-            model=model,
-            **fitting.keywords(),
-        )
+        ranker = emolabel_models.train(labelled, output, model=model, **fitting.keywords())
+    texts = len(ranker.seen_digests_)
     settings = ranker.learned().get("settings_") if fitting.tune else None
     if as_json:
-        summary = {"model": ranker.name, "labels": ranker.scheme.names, "texts": ranker.label_count_}
+        summary = {"model": ranker.name, "labels": ranker.scheme.names, "texts": texts}
         print_json(summary | {"settings": settings, "folder": output})
         return
-    say(f"Trained {ranker.name} on {ranker.label_count_:,} labelled texts. Use it with --model {output}")
+    say(f"Trained {ranker.name} on {texts:,} labelled texts. Use it with --model {output}")
     if settings:
         say("The search chose " + ", ".join(f"{name} {value}" for name, value in settings.items()) + ".")

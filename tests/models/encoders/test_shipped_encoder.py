@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emolabel_models.encoders import base, load_model, word_vectors
+from emolabel_models.encoders import encoder as encoder_module
+from emolabel_models.encoders import load_model, word_vectors
 from emolabel_models.encoders.bundle import NEWEST, SHIPPED
+from emolabel_models.encoders.ngrams import ngram_logits, ngram_table
 from emolabel_models.encoders.plain_text import plain_text
-from emolabel_models.encoders.wording import wording_logits, wording_table
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def test_a_vector_does_not_depend_on_its_batch(encoder, texts):
     encoder.forget()
     together = encoder.encode(texts)
     encoder.forget()
-    np.testing.assert_allclose(encoder.encode(texts[:1])[0], together[0], atol=1e-3)
+    np.testing.assert_array_equal(encoder.encode(texts[:1])[0], together[0])
     np.testing.assert_allclose(np.linalg.norm(together, axis=1), 1, atol=1e-2)
 
 
@@ -60,7 +61,7 @@ def test_threads_share_the_encoder(encoder):
             np.testing.assert_allclose(vectors, alone, atol=1e-3)
 
 
-class CountingEncoder(base.Encoder):
+class CountingEncoder(encoder_module.Encoder):
     def __init__(self):
         super().__init__(width=2)
         self.seen = []
@@ -71,7 +72,7 @@ class CountingEncoder(base.Encoder):
 
 
 def test_recent_texts_are_not_encoded_again_and_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(base, "REMEMBERED_TEXTS", 2)
+    monkeypatch.setattr(encoder_module, "REMEMBERED_TEXTS", 2)
     encoder = CountingEncoder()
     for batch in (["a", "a"], ["bb"], ["a"], ["ccc"], ["a"], ["bb"]):
         encoder.encode(batch)
@@ -79,7 +80,7 @@ def test_recent_texts_are_not_encoded_again_and_memory_is_bounded(monkeypatch):
 
 
 def test_a_job_larger_than_the_memory_is_encoded_once(monkeypatch):
-    monkeypatch.setattr(base, "REMEMBERED_TEXTS", 2)
+    monkeypatch.setattr(encoder_module, "REMEMBERED_TEXTS", 2)
     encoder, texts = CountingEncoder(), list("abcdefghij")
     for fold in range(0, 10, 2):
         encoder.encode(texts[:fold] + texts[fold + 2 :])
@@ -106,7 +107,7 @@ def test_plain_text(written, read):
 
 
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=5))
-def test_wording_is_read_alike_in_fitting_and_in_scoring(texts):
-    table = wording_table(texts)
+def test_ngrams_are_read_alike_in_fitting_and_in_scoring(texts):
+    table = ngram_table(texts)
     weights = np.random.default_rng(0).normal(size=(len(table.places), 3)).astype(np.float32)
-    np.testing.assert_allclose(wording_logits(texts, table.places, weights), table.rows @ weights, atol=1e-5)
+    np.testing.assert_allclose(ngram_logits(texts, table.places, weights), table.rows @ weights, atol=1e-5)

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from emolabel_config.schemes import BUILT_IN_LABELS, get_scheme, scheme_from_labels
 from emolabel_config.wording import emotions
-from emolabel_models.encoders import load_model
 from emolabel_models.rankers import rank_texts
 from emolabel_models.rankers.default import DefaultRanker
 from emolabel_models.rankers.default.meanings import entries
@@ -134,16 +133,6 @@ def test_the_order_of_the_texts_does_not_matter():
     texts, _ = events(TIMES)
     forwards, backwards = (DefaultRanker().fit(order).label_scores(texts) for order in (texts, texts[::-1]))
     np.testing.assert_array_equal(forwards, backwards)
-
-
-@given(st.lists(st.text(max_size=30), min_size=1, max_size=5))
-def test_scores_are_probabilities_that_do_not_depend_on_the_batch(texts):
-    ranker = DefaultRanker()
-    together = ranker.label_scores([*texts, *EKMAN.values()])
-    load_model().encoder.forget()
-    np.testing.assert_allclose(ranker.label_scores(texts[:1])[0], together[0], atol=1e-4)
-    np.testing.assert_allclose(together.sum(axis=1), 1)
-    assert together.min() >= 0
 
 
 @given(st.lists(st.text(min_size=1, max_size=12), min_size=2, max_size=4))

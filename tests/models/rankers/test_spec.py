@@ -49,7 +49,17 @@ def test_a_text_has_the_same_scores_alone_in_any_batch_and_after_packing(fitted,
     together = fitted.label_scores(texts)
     load_model().encoder.forget()
     unpacked = unpack_ranker(pack_ranker(fitted))
-    np.testing.assert_allclose(np.vstack([unpacked.label_scores([text]) for text in texts]), together, atol=1e-4)
+    np.testing.assert_array_equal(np.vstack([unpacked.label_scores([text]) for text in texts]), together)
+
+
+def test_what_was_ranked_before_does_not_change_a_fit():
+    load_model().encoder.forget()
+    fresh = fit_ranker(RankerSpec(), EKMAN, EXAMPLES, TEXTS)
+    load_model().encoder.forget()
+    alone = np.vstack([fresh.label_scores([text]) for text in EXAMPLES.texts + TEXTS])
+    assert ranker_identity(fit_ranker(RankerSpec(), EKMAN, EXAMPLES, TEXTS)) == ranker_identity(fresh)
+    load_model().encoder.forget()
+    np.testing.assert_array_equal(fresh.label_scores(EXAMPLES.texts + TEXTS), alone)
 
 
 def test_the_order_of_examples_and_texts_changes_nothing(spec, fitted):

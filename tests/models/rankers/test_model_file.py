@@ -63,5 +63,5 @@ def test_saving_again_replaces_the_model_and_nothing_else(folder):
 
 
 def test_options_cannot_be_changed_on_a_saved_model(folder):
-    with pytest.raises(EmoLabelError, match="already trained"):
+    with pytest.raises(EmoLabelError, match="no tune option"):
         make_ranker(folder, tune=True)

@@ -1,4 +1,4 @@
-"""The words of a text as sparse features, for what a sentence vector blurs."""
+"""A text's words and word pairs as sparse features, for what a sentence vector blurs."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from emolabel_models.encoders.base import Vectors
+from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.encoders.heads import softmax
 
 MOST_FEATURES = 8000
@@ -19,7 +19,7 @@ STEM_LENGTH = 5
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
-class WordingTable(NamedTuple):
+class NgramTable(NamedTuple):
     """The commonest features with their places, how rare each is from 0 to 1, and a sparse row for each text."""
 
     places: dict[str, int]
@@ -30,6 +30,9 @@ class WordingTable(NamedTuple):
 def features_of(text: str) -> set[str]:
     """Words, their stems, signs, and pairs of neighbours.
 
+    Args:
+        text: Any text.
+
     >>> sorted(features_of("So worried"))
     ['so', 'so worried', 'worri-', 'worried']
     """
@@ -38,8 +41,12 @@ def features_of(text: str) -> set[str]:
     return {*tokens, *stems, *map(" ".join, pairwise(tokens))}
 
 
-def wording_table(texts: Sequence[str]) -> WordingTable:
-    """What weights for `wording_logits` are fitted on."""
+def ngram_table(texts: Sequence[str]) -> NgramTable:
+    """What weights for `ngram_logits` are fitted on.
+
+    Args:
+        texts: One for each row.
+    """
     from scipy.sparse import csr_array
 
     found = [features_of(text) for text in texts]
@@ -53,11 +60,17 @@ def wording_table(texts: Sequence[str]) -> WordingTable:
     lengths = [len(row) for row in columns]
     parts = np.repeat(values, lengths), np.concatenate(columns).astype(np.int32), np.cumsum([0, *lengths])
     rows = csr_array(parts, shape=(len(texts), len(places)), dtype=np.float32)
-    return WordingTable(places, rarity.astype(np.float32), rows)
+    return NgramTable(places, rarity.astype(np.float32), rows)
 
 
-def wording_logits(texts: Sequence[str], places: Mapping[str, int], weights: Vectors) -> Vectors:
-    """Each text's row times the weights, without SciPy, which takes too long to import."""
+def ngram_logits(texts: Sequence[str], places: Mapping[str, int], weights: Vectors) -> Vectors:
+    """Each text's row times the weights, without SciPy, which takes too long to import.
+
+    Args:
+        texts: One for each row.
+        places: Each feature's row in `weights`.
+        weights: A column for each label.
+    """
     logits = np.zeros((len(texts), weights.shape[1]), np.float32)
     for row, text in enumerate(texts if places else ()):
         columns, value = _row(features_of(text), places)
@@ -70,7 +83,7 @@ def _row(features: set[str], places: Mapping[str, int]) -> tuple[list[int], floa
 
 
 @dataclass(frozen=True)
-class WordingHead:
+class NgramHead:
     """A classifier from words to the concepts of the GoEmotions head. It errs on other texts than that does."""
 
     places: dict[str, int]
@@ -78,7 +91,7 @@ class WordingHead:
     bias: Vectors
 
     def probabilities(self, texts: Sequence[str]) -> Vectors:
-        return softmax(wording_logits(texts, self.places, self.weights) + self.bias)
+        return softmax(ngram_logits(texts, self.places, self.weights) + self.bias)
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, features=list(self.places), weights=self.weights.astype(np.float16), bias=self.bias)

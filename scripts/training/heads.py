@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from sklearn.linear_model import LogisticRegression
 
-from emolabel_models.encoders.base import Encoder
+from emolabel_models.encoders.encoder import Encoder
 from emolabel_models.encoders.heads import Head, Heads, softmax
-from emolabel_models.encoders.wording import WordingHead, wording_table
+from emolabel_models.encoders.ngrams import NgramHead, ngram_table
 from emolabel_models.rankers.default.meanings import listed_feelings
 from training.corpora import Example
 from training.targets import Matrix, label_shares, ridge
@@ -29,14 +29,14 @@ def fit_heads(encoder: Encoder, train: Sequence[Example], dev: Sequence[Example]
     return Heads(heads, centre, encoder.fingerprint())
 
 
-def fit_wording_head(train: Sequence[Example], labels: list[str]) -> WordingHead:
+def fit_ngram_head(train: Sequence[Example], labels: list[str]) -> NgramHead:
     """Logistic regression on the words of GoEmotions' texts."""
     train = [example for example in train if example.corpus == "goemotions"]
-    places, rarity, table = wording_table([example.text for example in train])
+    places, rarity, table = ngram_table([example.text for example in train])
     shares = label_shares(train, "goemotions", labels)
     rows, columns = shares.nonzero()
     model = LogisticRegression(C=15, max_iter=1000).fit(table[rows] * rarity, columns, shares[rows, columns])
-    return WordingHead(places, model.coef_.T * rarity[:, None], model.intercept_.astype(np.float32))
+    return NgramHead(places, model.coef_.T * rarity[:, None], model.intercept_.astype(np.float32))
 
 
 def _label_head(encoder: Encoder, corpus: str, train: Sequence[Example], dev: Sequence[Example]) -> Head:

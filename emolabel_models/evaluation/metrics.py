@@ -15,6 +15,10 @@ MACRO, MICRO = "macro average", "micro average"
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
     """The 95% interval of a share.
 
+    Args:
+        count: How many had the property.
+        total: How many there were.
+
     >>> [round(end, 3) for end in wilson_interval(0, 20)]
     [0.0, 0.161]
     """

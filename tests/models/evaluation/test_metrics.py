@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from emolabel_models.evaluation.scoring import Scoring
+from emolabel_models.evaluation.metrics import Scoring
 
 SENTIMENTATORS_TABLE_4 = np.array(
     [

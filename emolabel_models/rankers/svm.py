@@ -1,4 +1,4 @@
-"""The paper's supervised rankers: a multi-class SVM on one of three sets of features."""
+"""The paper's supervised rankers: a multi-class SVM on one of three sets of features, and its grid search."""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -13,18 +13,28 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.lexicons.lexicon import LexiconFiles, words_by_label
 from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, sentiments
 from emolabel_models.rankers.examples import Examples, Floats, Mask
-from emolabel_models.rankers.supervised.base import SupervisedRanker
-from emolabel_models.rankers.supervised.tuning import MAX_RBF_TEXTS, search_settings
+from emolabel_models.rankers.supervised import SupervisedRanker
 
 _BATCH = 1_000
 _MOST_LABELS = 64  # There is a machine for each pair.
+FOLDS = 10
+# An RBF kernel's time and memory grow with the square of the texts.
+MAX_RBF_TEXTS = 5_000
+_SAMPLE_WITH_RBF, _SAMPLE_WITHOUT = 1_500, 10_000
+_LINEAR = {"kernel": ["linear"], "C": [0.1, 1.0, 10.0]}
+_RBF = {"kernel": ["rbf"], "C": [1.0, 10.0, 100.0], "gamma": [0.001, 0.01, 0.1]}
 
 
 @dataclass(eq=False)
 class SvmRanker(SupervisedRanker):
     """An SVM for each pair of labels. Scores are the softmax of their votes, not probabilities.
 
-    `kernel` is "linear" or "rbf". With `tune`, a search chooses it, `C` and `gamma`; see `settings_`.
+    Args:
+        scheme: The labels to rank.
+        kernel: "linear" or "rbf".
+        C: The cost of a mistake in training.
+        gamma: How narrow the RBF kernel is.
+        tune: Choose those three by a search. `settings_` then has what it found.
     """
 
     kernel: str = "linear"
@@ -41,7 +51,7 @@ class SvmRanker(SupervisedRanker):
             raise EmoLabelError(f"The SVMs take at most {_MOST_LABELS} labels. Use default for more.")
         self.settings_: dict[str, Any] = {"kernel": self.kernel, "C": self.C, "gamma": self.gamma}
         if self.tune:
-            self.settings_ |= search_settings(self, examples)
+            self.settings_ |= _search_settings(self, examples)
         if self.settings_["kernel"] == "linear":
             fit_pair = partial(self._fit_linear, features, examples)
         elif self.settings_["kernel"] == "rbf" and len(examples) <= MAX_RBF_TEXTS:
@@ -139,3 +149,25 @@ class CountWordEmoRanker(SvmRanker):
     def _features(self, texts: list[str]) -> csr_matrix:
         hits = count_lexicon_words(texts, self.vocabulary_) @ self.emotions_of_words_
         return csr_matrix(np.hstack([hits, sentiments(texts)]))
+
+
+def _search_settings(ranker: SvmRanker, examples: Examples) -> dict[str, Any]:
+    """The settings with the best macro-F1. Large sets are searched on a sample."""
+    from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
+    grid, size = ([_LINEAR, _RBF], _SAMPLE_WITH_RBF) if len(examples) <= MAX_RBF_TEXTS else ([_LINEAR], _SAMPLE_WITHOUT)
+    sample = examples.shuffled().select(slice(size))
+    if len(set(sample.texts)) < FOLDS:
+        raise EmoLabelError(f"A {FOLDS}-fold search takes at least {FOLDS} labelled texts. Leave out --tune.")
+    search = GridSearchCV(
+        replace(ranker).set_params(tune=False),
+        grid,
+        scoring="f1_macro",
+        cv=PredefinedSplit(sample.folds(FOLDS)),
+        refit=False,
+        error_score="raise",
+    )
+    labels = np.array(ranker.scheme.names)[sample.targets]
+    search.fit(sample.texts, labels, sample_weight=sample.weights)
+    settings: dict[str, Any] = search.best_params_
+    return settings

@@ -20,7 +20,12 @@ _ROUNDING = 1e-9
 
 
 def fit_with_coverage[R: Ranker](ranker: R, examples: Examples) -> R:
-    """Fit on all examples, and keep the held-out scores that `coverage=` needs."""
+    """Fit on all examples, and keep the held-out scores that `coverage=` needs.
+
+    Args:
+        ranker: It is fitted in place.
+        examples: Labelled texts, and any unlabelled ones.
+    """
     ranker.fit_examples(examples)
     folds = examples.folds(_FOLDS)
     has_label = examples.targets != UNLABELLED
@@ -53,6 +58,9 @@ def _right_label_scores(judge: Ranker, tested: Examples, seed: int) -> Floats:
 def labels_needed(coverage: float) -> int:
     """The fewest held-out labels that can back a promise of this coverage.
 
+    Args:
+        coverage: A share between 0 and 1.
+
     >>> labels_needed(0.95)
     19
     """
@@ -62,12 +70,23 @@ def labels_needed(coverage: float) -> int:
 
 
 def can_cover(ranker: Ranker, coverage: float) -> bool:
-    """Whether the ranker has enough held-out scores to promise this coverage."""
+    """Whether the ranker has enough held-out scores to promise this coverage.
+
+    Args:
+        ranker: Any ranker.
+        coverage: A share between 0 and 1.
+    """
     return len(ranker.ensure_fitted().held_out_scores_) >= labels_needed(coverage)
 
 
 def covering_lengths(ranker: Ranker, scores: Floats, coverage: float) -> Integers:
-    """For each row of label scores, the length of the shortest list that keeps the promise."""
+    """For each row of label scores, the length of the shortest list that keeps the promise.
+
+    Args:
+        ranker: One that was fitted for coverage.
+        scores: The ranker's `label_scores` for some texts.
+        coverage: The share of lists that are to hold the right label.
+    """
     held_out = ranker.ensure_fitted().held_out_scores_
     if not can_cover(ranker, coverage):
         raise EmoLabelError(
