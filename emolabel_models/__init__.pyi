@@ -10,8 +10,8 @@ from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
 from .rankers.suggesting import suggest
 from .rankers.training import train
 from .report.page import render_report, write_report
-from .votes.reading import read_annotations, read_votes
-from .votes.tasks import annotations_from_tasks
+from .votes.layouts.task_export import annotations_from_tasks
+from .votes.reader import read_annotations, read_votes
 from .votes.votes import Votes
 
 __all__ = [

@@ -1,19 +1,33 @@
 """All that a study's files hold: its texts, seeds, gold labels and sentences for training."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
-from emolabel_models.studies.item_files import ID_COLUMNS, KEY, item_key, keyed, read_items
-from emolabel_models.studies.study_file import Study
-from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
-from emolabel_models.tables.columns import column_named
+from emolabel_models.studies.shuffling import fingerprint
+from emolabel_models.studies.study_file import NO_COLUMN, Study
+from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table, read_texts
+from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, own_name
 
+MAX_TEXTS = 1_000_000
+MAX_CHARACTERS = 100_000
+KEY, BATCH = "emolabel_key", "emolabel_batch"
+"""Columns for our own use, which no output has."""
+STUDY_COLUMNS = ("context", "text_set", "flag")
+"""What a study adds to the long table's columns."""
+
+_ID_COLUMNS = ("item", "id")
+_GOLD_COLUMNS = ("gold", "gold_label")
 _LABEL_COLUMNS = ("label", "emotion", "gold", "seed")
+_TAKEN_NAMES = frozenset(map(column_key, (*LONG_TABLE, *SYNONYMS["was_cancelled"], *STUDY_COLUMNS, KEY, BATCH)))
 
 
 @dataclass(frozen=True)
@@ -35,9 +49,26 @@ class Material:
     notes: list[str]
 
 
+def item_key(text: str, context: str = "") -> str:
+    """What names a text wherever it goes. The letter keeps spreadsheets from reading it as a number.
+
+    Args:
+        text: The text. Its spacing does not count.
+        context: What is shown above it.
+
+    >>> item_key("Good  day ") == item_key("Good day") != item_key("GOOD DAY")
+    True
+    """
+    return "t" + fingerprint(_plain(text), context and _plain(context))
+
+
 def read_material(study: Study) -> Material:
-    """Read every file that the study file names, except the rankers' own."""
-    rows, columns, notes = read_items(study)
+    """Read every file that the study file names, except the rankers' own.
+
+    Args:
+        study: What `read_study` returned.
+    """
+    rows, columns, notes = _read_items(study)
     if (repeats := rows[KEY].duplicated()).any():
         notes.append(f"Left out for repeating an earlier text: {rows_of(rows.index[repeats], study.texts.name)}.")
     gold = _labels_by_key(rows, "gold", study.texts, notes)
@@ -54,11 +85,93 @@ def read_material(study: Study) -> Material:
         parts.append(_read_labelled_items(source, study, rows))
         practice = _labels_by_key(parts[-1], "label", source, [])
 
-    items = pd.concat(parts).drop_duplicates(KEY).set_index(KEY).drop(columns="label", errors="ignore")
-    # An id from another file is kept only where no text has it.
-    items["item"] = items["item"].where(~items["item"].duplicated(), items.index.to_series())
-    repeated_ids = rows["item"][~rows["item"].isin(items["item"])].unique().tolist()
-    return Material(items.fillna(""), texts, gold, seeds, practice, repeated_ids, columns, notes)
+    items = parts[0]
+    if len(parts) > 1:
+        items = pd.concat(parts).drop_duplicates(KEY).drop(columns="label").fillna("")
+        # An id from another file is kept only where no text has it.
+        items["item"] = items["item"].where(~items["item"].duplicated(), items[KEY].to_numpy())
+    repeated = rows["item"][repeats]
+    repeated_ids = repeated[~repeated.isin(items["item"])].unique().tolist() if len(repeated) else []
+    return Material(items.set_index(KEY), texts, gold, seeds, practice, repeated_ids, columns, notes)
+
+
+def _plain(text: str) -> str:
+    # Splitting is the slow part, and most texts have nothing but single spaces between their words.
+    tidy = text.isprintable() and "  " not in text
+    return unicodedata.normalize("NFC", text.strip() if tidy else " ".join(text.split()))
+
+
+def _read_items(study: Study) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:
+    """A row for each text, repeats included; which columns were taken for what; and notes."""
+    table, text_column = read_texts(study.texts, study.text_column, "text_column in the study file")
+    if len(table) > MAX_TEXTS:
+        raise EmoLabelError(f"{study.texts} has {len(table):,} rows, and a study takes {MAX_TEXTS:,}. Split it.")
+    texts, notes = _stripped(table[text_column]), list(table.attrs.get("notes", ()))
+    if (blank := texts == "").any():
+        notes.append(f"Left out for having no text: {rows_of(table.index[blank], study.texts.name)}.")
+        table, texts = table[~blank], texts[~blank]
+    if table.empty:
+        raise EmoLabelError(f"{study.texts} has no texts. Add some, one to a row.")
+    others = table.drop(columns=text_column)
+    context_column = _column(others, study.context_column, (), "context_column")
+    id_column = _column(others, study.id_column, _ID_COLUMNS, "id_column")
+    gold_column = _gold_column(others, study, notes)
+
+    items = _keyed(texts, _stripped(table[context_column]) if context_column else None, study.texts)
+    items["item"] = _ids(_stripped(table[id_column]), items[KEY], study.texts) if id_column else items[KEY]
+    fix = "Correct them, or set `gold_column: none` in the study file."
+    items["gold"] = in_scheme(table[gold_column], study.scheme, study.texts.name, fix) if gold_column else ""
+    clashing = [name for name in others.columns if column_key(name) in _TAKEN_NAMES]
+    own = others.drop(columns=[name for name in clashing if name in (context_column, id_column, gold_column)])
+    items = pd.concat([items, own.rename(columns={name: own_name(name, own) for name in clashing})], axis="columns")
+    return items, {"text": text_column, "id": id_column, "gold": gold_column, "context": context_column}, notes
+
+
+def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
+    return pd.Series(list(map(str.strip, cells.tolist())), index=cells.index, dtype=str)
+
+
+def _column(table: pd.DataFrame, named: str | None, usual: Sequence[str], key: str) -> str | None:
+    if named is None:
+        return column_named(table, usual)
+    return None if named.lower() == NO_COLUMN else find_column(table, named, option=f"{key} in the study file")
+
+
+def _gold_column(table: pd.DataFrame, study: Study, notes: list[str]) -> str | None:
+    """The one that the user named, or one whose name and values both fit. A `label` is often a machine's."""
+    column = _column(table, study.gold_column, (*_GOLD_COLUMNS, "label", "emotion"), "gold_column")
+    if column is None or study.gold_column:
+        return column
+    wordings = table[column].unique()
+    fits, named_gold = any(map(study.scheme.find, wordings)), column == column_named(table, _GOLD_COLUMNS)
+    if fits and not named_gold:
+        notes.append(f"The {column} column is not taken as gold. If you trust it, add `gold_column: {column}`.")
+    elif named_gold and not fits and any(map(str.strip, wordings)):
+        notes.append(f"The {column} column holds none of the scheme's labels, so it is not taken as gold.")
+    return column if fits and named_gold else None
+
+
+def _keyed(texts: pd.Series[str], contexts: pd.Series[str] | None, path: Path) -> pd.DataFrame:
+    items = pd.DataFrame({"text": texts, "context": "" if contexts is None else contexts})
+    parts = [each.tolist() for each in (texts, contexts) if each is not None]
+    if (long := np.sum([list(map(len, part)) for part in parts], axis=0) > MAX_CHARACTERS).any():
+        raise EmoLabelError(
+            f"A text can have {MAX_CHARACTERS:,} characters. Shorten {rows_of(items.index[long], path.name)}."
+        )
+    items[KEY] = list(map(item_key, *parts, strict=True))
+    return items
+
+
+def _ids(ids: pd.Series[str], keys: pd.Series[str], path: Path) -> pd.Series[str]:
+    ids = ids.where(ids != "", keys)
+    distinct = pd.DataFrame({"id": ids, KEY: keys})[ids.duplicated(keep=False)].drop_duplicates()["id"]
+    if (repeated := distinct[distinct.duplicated()]).size:
+        first = repeated.iloc[0]
+        raise EmoLabelError(
+            f"The id {first!r} is on different texts, in {rows_of(ids.index[ids == first], path.name)}. "
+            "Give each its own, or set `id_column: none` in the study file."
+        )
+    return ids
 
 
 def _labels_by_key(rows: pd.DataFrame, column: str, path: Path, notes: list[str]) -> dict[str, str]:
@@ -71,7 +184,7 @@ def _labels_by_key(rows: pd.DataFrame, column: str, path: Path, notes: list[str]
 def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.DataFrame:
     """A file of labels, each for a text of its own or for one of `texts`, named by its id or its words."""
     own = [name for name in (study.text_column, study.id_column, study.context_column) if name]
-    table = read_table(path, (*TEXT_COLUMNS, *ID_COLUMNS, *_LABEL_COLUMNS, *own))
+    table = read_table(path, (*TEXT_COLUMNS, *_ID_COLUMNS, *_LABEL_COLUMNS, *own))
     label_column = column_named(table, _LABEL_COLUMNS) or find_column(table, "label")
     labels = in_scheme(table[label_column], study.scheme, path.name, "Correct them or remove their rows.")
     table = table[labels != ""]
@@ -83,8 +196,8 @@ def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.Da
         return table[column].str.strip() if column else pd.Series("", index=table.index, dtype=str)
 
     contexts = cells(study.context_column, "context") if study.has_context else None
-    items = keyed(cells(study.text_column, *TEXT_COLUMNS), contexts, path)
-    ids = cells(study.id_column, *ID_COLUMNS)
+    items = _keyed(cells(study.text_column, *TEXT_COLUMNS), contexts, path)
+    ids = cells(study.id_column, *_ID_COLUMNS)
     if study.has_context:
         bare = texts.assign(bare=texts["text"].map(item_key)).drop_duplicates(KEY)
         by_words = bare.drop_duplicates("bare", keep=False).set_index("bare")[KEY]

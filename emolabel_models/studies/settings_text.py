@@ -1,6 +1,7 @@
 """From YAML as people type it to a checked model, or to one sentence that names the key at fault."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -9,12 +10,16 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables import read_text
+from emolabel_models.files import read_text, whole_characters
+
+MAX_CHARACTERS = 500_000
+MAX_ALIASES = 10
 
 _EMPTY = ("", "~", "null")
 _TYPESET_QUOTES = re.compile(r"[“„‘«]([^“”]*)[”“’»]")
 _FIXES = {
     "int_parsing": "write a whole number.",
+    "int_parsing_size": "write a smaller number.",
     "int_type": "write a whole number.",
     "string_type": "write one value, in quotes if it holds a colon or brackets.",
     "path_type": "write the name of one file.",
@@ -23,10 +28,37 @@ _FIXES = {
 }
 
 
-def read_settings[Model: BaseModel](path: Path, model: type[Model]) -> Model:
-    """Check a YAML file against a model that has a `folder` field, for the file's own folder."""
+class _Loader(yaml.BaseLoader):
+    """It keeps every value as text, so that a label such as `no` stays a label."""
+
+    aliases = 0
+
+    def fetch_alias(self) -> None:
+        # Aliases of aliases multiply, so that a few lines could fill the memory.
+        self.aliases += 1
+        if self.aliases > MAX_ALIASES:
+            raise EmoLabelError(f"A study file can have {MAX_ALIASES} aliases (*name). Write the values out.")
+        super().fetch_alias()
+
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+        # Word processors turn quotes into typeset ones, which YAML takes for part of the value.
+        quoted = _TYPESET_QUOTES.fullmatch(node.value)
+        return whole_characters(quoted[1] if quoted else node.value)
+
+
+def read_settings[Model: BaseModel](path: Path, model: type[Model], path_keys: Sequence[str]) -> Model:
+    """Check a YAML file against a model.
+
+    Args:
+        path: The file.
+        model: Its keys, and a `folder` field for the file's own folder.
+        path_keys: The keys that hold paths, in which a backslash starts no escape.
+    """
+    text = read_text(path)
+    if len(text) > MAX_CHARACTERS:
+        raise EmoLabelError(f"{path} is longer than a study file can be ({MAX_CHARACTERS:,} characters). Shorten it.")
     keys = [key for key in model.model_fields if key != "folder"]
-    settings, lines = _parse(path, keys)
+    settings, lines = _parse(path, _mended(text, keys, path_keys), keys)
     try:
         return model.model_validate({**settings, "folder": path.parent}, context={"folder": path.parent})
     except ValidationError as error:
@@ -36,16 +68,16 @@ def read_settings[Model: BaseModel](path: Path, model: type[Model]) -> Model:
         raise EmoLabelError(f"{place}: {key and f'{key}: '}{_fix(fault)}") from None
 
 
-def _parse(path: Path, keys: list[str]) -> tuple[dict[str, object], dict[str, int]]:
-    text = _mended(read_text(path), keys)
-    # The base loader keeps every value as text, so that a label such as `no` stays a label.
+def _parse(path: Path, text: str, keys: list[str]) -> tuple[dict[str, object], dict[str, int]]:
     try:
-        loader = yaml.BaseLoader(text)
+        loader = _Loader(text)
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise EmoLabelError(f"{path} is no study file, which has lines of `key: value`. See emolabel init.")
-        entries = [(name, _unquoted(loader.construct_object(value, deep=True))) for name, value in root.value]
-    except (yaml.YAMLError, RecursionError) as error:
+        entries = [(name, loader.construct_object(value, deep=True)) for name, value in root.value]
+    except EmoLabelError:
+        raise
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise EmoLabelError(_syntax_fault(path, text, error)) from None
     settings: dict[str, object] = {}
     lines: dict[str, int] = {}
@@ -61,24 +93,18 @@ def _parse(path: Path, keys: list[str]) -> tuple[dict[str, object], dict[str, in
     return settings, lines
 
 
-def _mended(text: str, keys: list[str]) -> str:
+def _mended(text: str, keys: list[str], path_keys: Sequence[str]) -> str:
     text = text.expandtabs(2).replace("\xa0", " ")
     # Deleting the # before a line of the template leaves one space.
     text = re.sub(rf"^ (?=(?:{'|'.join(keys)}):)", "", text, flags=re.MULTILINE)
-    # In double quotes, the backslashes of a Windows path would start escapes.
-    return re.sub(r'"[^"\n]*\\[^"\n]*\.\w{2,5}"', lambda path: path[0].replace("\\", "/"), text)
+    entry = rf"(?im)^(?:{'|'.join(path_keys).replace('_', '.')}) *:.*(?:\n[ -].*)*"
+    return re.sub(entry, lambda lines: re.sub(r'"[^"\n]*"', _with_slashes, lines[0]), text)
 
 
-def _unquoted(value: object) -> object:
-    """Word processors turn quotes into typeset ones, which YAML takes for part of the value."""
-    match value:
-        case str() if quoted := _TYPESET_QUOTES.fullmatch(value):
-            return quoted[1]
-        case list():
-            return list(map(_unquoted, value))
-        case dict():
-            return {_unquoted(key): _unquoted(each) for key, each in value.items()}
-    return value
+def _with_slashes(path: re.Match[str]) -> str:
+    """A Windows path in double quotes, unless a program wrote it and meant its escapes."""
+    unescaped = re.sub(r"\\(\\|x[0-9A-F]{2}|u[0-9A-Fa-f]{4}|U[0-9A-F]{8})", "", path[0])
+    return path[0].replace("\\", "/") if "\\" in unescaped else path[0]
 
 
 def _syntax_fault(path: Path, text: str, error: Exception) -> str:

@@ -1,15 +1,21 @@
 """The study file: what a project manager may say in it, and what it means."""
 
+import os
 import re
 import unicodedata
+from collections import Counter
 from functools import cached_property
+from importlib.resources import files
 from itertools import chain
 from pathlib import Path
+from string import Template
 from typing import Annotated, Literal, Self
 
+import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationInfo, model_validator
 
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_from_labels
+from emolabel_models.files import note_input
 from emolabel_models.rankers import RANKER_NAMES, is_ranker_name
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.settings_text import read_settings
@@ -27,11 +33,15 @@ _DEFAULT_SETUPS = {
     "latin-square": ("default", "pre-we", NO_SHORTLIST),
     "seeds": (NO_SHORTLIST,),
 }
+_PATH_KEYS = ("texts", "train", "lexicon", "vectors", "encoder", "setups", "seeds", "training_texts")
 _KEYS_OF_ONE_DESIGN = {"labels_per_text": "overlap", "blind": "overlap"}
 
 
 def checked_address(value: str) -> str:
     """An account's address, as Label Studio keeps it.
+
+    Args:
+        value: The address as someone typed or pasted it.
 
     >>> checked_address("Ann Lee <Ann@Example.com>")
     'ann@example.com'
@@ -51,12 +61,12 @@ def _addresses(value: object) -> object:
     entries = [value] if isinstance(value, str) else value
     if not (isinstance(entries, list) and all(isinstance(entry, str) for entry in entries)):
         return value
-    parts = re.sub(r"(@\S+)\s", r"\1,", ",".join(entries)).replace(";", ",").split(",")
+    parts = re.sub(r"(@[^\s@]+)\s", r"\1,", ",".join(entries)).replace(";", ",").split(",")
     return [address for part in parts if (address := part.strip(" -"))]
 
 
 def _distinct(values: tuple[str, ...]) -> tuple[str, ...]:
-    if repeated := [value for value in values if values.count(value) > 1]:
+    if repeated := [value for value, count in Counter(values).items() if count > 1]:
         raise ValueError(f"{repeated[0]} is listed twice. Keep one.")
     return values
 
@@ -71,7 +81,7 @@ def _hyphenated(value: object) -> object:
 
 
 def _beside_study_file(path: Path, info: ValidationInfo) -> Path:
-    found = _folder(info) / path.expanduser()
+    found = _folder(info) / os.path.expanduser(path)  # noqa: PTH111 (pathlib raises on an unknown ~name)
     if not found.exists():
         raise ValueError(f"there is no file {found}. Paths start from the study file's folder.")
     return found
@@ -103,7 +113,7 @@ def _share(value: object) -> float:
         return 0.0
     if text in ("yes", "true", "on"):
         return DEFAULT_BLIND
-    number = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(%?)", text)
+    number = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)\s*(%?)", text)
     share = float(number[1]) / (100 if number[2] else 1) if number else -1
     if not 0 <= share <= 1:
         raise ValueError("write a share from 0 to 1, such as 0.1, or a percentage, such as 10%.")
@@ -157,10 +167,10 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     lexicon: Annotated[tuple[File, ...], BeforeValidator(_listed)] = ()
     vectors: File | None = None
     encoder: Annotated[str, AfterValidator(_name_or_folder)] | None = None
-    labels_per_text: Annotated[int, Field(ge=1)] | None = None
+    labels_per_text: Annotated[int, Field(ge=1, le=10**9)] | None = None
     blind: Annotated[float, BeforeValidator(_share)] = DEFAULT_BLIND
     seeds: File | None = None
-    seeds_per_person: Annotated[int, Field(ge=1)] | None = None
+    seeds_per_person: Annotated[int, Field(ge=1, le=10**9)] | None = None
     training_rounds: Annotated[int, Field(ge=0, le=20)] = 0
     training_texts: File | None = None
     text_column: str | None = None
@@ -222,5 +232,30 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
 
 
 def read_study(path: Path) -> Study:
-    """Read and check a study file. A mistake raises `EmoLabelError`, naming its key."""
-    return read_settings(path, Study)
+    """Read and check a study file. A mistake raises `EmoLabelError`, naming its key.
+
+    Args:
+        path: The study file. The paths in it start from its folder.
+    """
+    study = read_settings(path, Study, path_keys=_PATH_KEYS)
+    note_input(*study.files, *(study.folder / name for name in (*study.setups, study.encoder) if name))
+    return study
+
+
+def study_template(name: str, texts: str) -> str:
+    """A study file to start from, with every key explained.
+
+    Args:
+        name: The study's name.
+        texts: The path of its texts.
+
+    >>> yaml.safe_load(study_template("no: 1", "sentences.csv"))["name"]
+    'no: 1'
+    """
+    template = Template(files(__package__).joinpath("template.yaml").read_text(encoding="utf-8"))
+    return template.substitute(name=_scalar(name), texts=_scalar(texts))
+
+
+def _scalar(value: str) -> str:
+    in_list: str = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=10_000)
+    return in_list.strip()[1:-1]

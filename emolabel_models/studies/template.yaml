@@ -9,7 +9,7 @@ name: $name
 texts: $texts
 # text_column: sentence     # Found by itself where it has a usual name.
 # id_column: id             # By default a column named id or item, or else an id made from the text.
-# gold_column: label        # Labels you trust. By default a column named gold, label or emotion.
+# gold_column: label        # Labels you trust. By default a column named gold or gold_label.
 # context_column: previous  # Shown above the text.
 
 # ekman, plutchik, plutchik-wheel, goemotions, a list of your own labels,

@@ -1,10 +1,9 @@
 """Reading tables as people save them, and writing tables that are safe to open in a spreadsheet."""
 
+from emolabel_models.files import read_text
 from emolabel_models.tables.columns import find_column
-from emolabel_models.tables.files import read_text
-from emolabel_models.tables.reading import read_sheets, read_table
-from emolabel_models.tables.texts import TEXT_COLUMNS, read_texts
-from emolabel_models.tables.writing import check_outputs, write_table
+from emolabel_models.tables.reader import TEXT_COLUMNS, read_sheets, read_table, read_texts
+from emolabel_models.tables.writer import check_outputs, write_table
 
 __all__ = [
     "TEXT_COLUMNS",

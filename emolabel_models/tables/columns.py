@@ -1,8 +1,9 @@
-"""Finding a column by its name, however that is spelt."""
+"""A table's columns: where their header is, how many there may be, and finding one however its name is spelt."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal, overload
+from collections.abc import Collection, Iterable, Sequence
+from statistics import median_high
+from typing import Literal, NamedTuple, overload
 
 import pandas as pd
 
@@ -10,9 +11,74 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
 from emolabel_models.phrases import listed
 
+SAMPLE_ROWS = 60
+"""The header is among this many first rows."""
+MAX_COLUMNS = 2000
+MAX_CELLS = 10_000_000
+"""Rows times columns, empty cells included. A larger file may have one for each of its bytes."""
+
+
+class Header(NamedTuple):
+    place: int
+    """Counted from 0, blank rows included."""
+    matches: int
+    """How many of its cells are names that the caller expects."""
+    width: int
+
+
+def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> Header | None:
+    """The row with most of the expected names, or else the first as wide as the data. None if all are blank.
+
+    Args:
+        rows: The table's first rows.
+        expected: Names that the header may have.
+
+    >>> find_header([["Survey, March"], [], ["id", "Text"], ["1", "Hello"]], ["text"])
+    Header(place=2, matches=1, width=2)
+    """
+    keys = set(map(column_key, expected))
+    candidates = []
+    for place, row in enumerate(rows):
+        if filled := [column for column, cell in enumerate(row) if cell.strip()]:
+            candidates.append(Header(place, len(keys.intersection(map(column_key, row))), filled[-1] + 1))
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda header: header.matches)
+    above = [header for header in candidates if header.place < best.place]
+    # One expected name further down may be a mere cell, unless all that is above it looks like a title.
+    under_title = all(header.width < max(2, best.width) for header in above) or above[-1].place < best.place - 1
+    if best.matches > 1 or (best.matches and under_title):
+        return best
+    usual_width = median_high(header.width for header in candidates)
+    return next(header for header in candidates if header.width >= usual_width)
+
+
+def check_size(rows: int, columns: int, file_size: int, source: str) -> None:
+    """Refuse, before it is built, a table that would take far more memory than its file.
+
+    Args:
+        rows: How many rows it would have.
+        columns: How many columns.
+        file_size: The file's length.
+        source: The file's name, for the message.
+    """
+    if columns > MAX_COLUMNS:
+        raise EmoLabelError(
+            f"{source} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Remove stray cells or fields, or give each vote a row of its own."
+        )
+    if rows * columns > max(MAX_CELLS, file_size):
+        raise EmoLabelError(
+            f"{source} spans {rows:,} rows and {columns:,} columns, past the limit of {MAX_CELLS:,} mostly empty "
+            "cells. Remove stray cells or fields, or give each vote a row of its own."
+        )
+
 
 def column_key(name: object) -> str:
     """What two spellings of one column name have in common.
+
+    Args:
+        name: A column's name.
 
     >>> column_key(" Lead-Time ") == column_key("lead_time") == column_key("leadTime")
     True
@@ -21,8 +87,13 @@ def column_key(name: object) -> str:
 
 
 def column_named(table: pd.DataFrame, names: Iterable[str]) -> str | None:
-    """The column with the first of these names, letter case and punctuation aside."""
-    by_key = {column_key(column): column for column in reversed(table.columns)}
+    """The column with the first of these names, letter case and punctuation aside.
+
+    Args:
+        table: The table to look in.
+        names: The names to try, in order.
+    """
+    by_key = {column_key(column): column for column in reversed(table.columns.tolist())}
     found = (name if name in table.columns else by_key.get(column_key(name)) for name in names)
     return next((column for column in found if column is not None), None)
 
@@ -53,7 +124,12 @@ def find_column(
 ) -> str | None:
     """The column named `wanted`, or else the only one with a name among `synonyms`.
 
-    `option` is the flag with which the user can name the column, for the error message.
+    Args:
+        table: The table to look in.
+        wanted: The column's usual name, or the one that the user gave.
+        synonyms: Its other names.
+        option: How the user can name the column, for the message.
+        required: Whether it is an error to find none, or several.
     """
     if wanted in table.columns:
         return wanted

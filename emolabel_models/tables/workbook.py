@@ -1,45 +1,100 @@
 """The cells of a spreadsheet workbook."""
 
 import io
-from collections.abc import Collection
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.tables.columns import column_key
-from emolabel_models.tables.header import SAMPLE_ROWS, Header, find_header
+from emolabel_models.tables.columns import SAMPLE_ROWS, Header, check_size, column_key, find_header
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_UNPACKED_BYTES = 100_000_000
+"""A larger file may unpack to a hundred times its size."""
+
+_XLSX_FILLED = rb"""["'][^<>/]*><(?!/)"""
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^<>]*)?>")
 
 
 def workbook_cells(content: bytes, expected: Collection[str], source: str) -> dict[str, tuple[pd.DataFrame, Header]]:
-    """By name, the first visible sheet with most of the expected names, and any others that have its header."""
+    """By name, the first visible sheet with most of the expected names, and any others that have its header.
+
+    Args:
+        content: The file's bytes.
+        expected: Names that the header may have.
+        source: The file's name, for messages.
+    """
     sheets = {}
     try:
+        _check_archive(content, source)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            for sheet in workbook.sheets_metadata:
-                if sheet.visible == SheetVisibleEnum.Visible:
-                    cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                        skip_empty_area=False
-                    )
-                    rows = [list(map(_as_typed, row)) for row in cells]
-                    if header := find_header(rows[:SAMPLE_ROWS], expected):
-                        sheets[sheet.name] = rows, header
-    except CalamineError as error:
+            for name in [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]:
+                cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                if header := find_header([list(map(_as_typed, row)) for row in cells[:SAMPLE_ROWS]], expected):
+                    rows = {at: list(map(_as_typed, row)) for at, row in enumerate(cells) if row.count("") < len(row)}
+                    sheets[name] = pd.DataFrame(list(rows.values()), index=list(rows), dtype=str), header
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise EmoLabelError(f"{source} is not a readable workbook ({error}). Save it again as xlsx.") from error
-    names = {name: set(map(column_key, rows[header.place])) for name, (rows, header) in sheets.items()}
+    names = {name: set(map(column_key, cells.loc[header.place])) for name, (cells, header) in sheets.items()}
     # With no name to go by, the longest sheet is likelier to be the data than a first one of notes.
-    merit = {name: (header.matches, 0 if header.matches else len(rows)) for name, (rows, header) in sheets.items()}
+    merit = {name: (header.matches, 0 if header.matches else len(cells)) for name, (cells, header) in sheets.items()}
     best = max(merit, key=merit.__getitem__, default="")
-    return {name: (_filled(rows), header) for name, (rows, header) in sheets.items() if names[name] == names[best]}
-
-
-def _filled(rows: list[list[str]]) -> pd.DataFrame:
-    filled = {place: row for place, row in enumerate(rows) if any(map(str.strip, row))}
-    return pd.DataFrame(list(filled.values()), index=list(filled), dtype=str)
+    return {name: sheet for name, sheet in sheets.items() if names[name] == names[best]}
 
 
 def _as_typed(cell: object) -> str:
     # A workbook stores the id 7 as 7.0.
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _check_archive(content: bytes, source: str) -> None:
+    """Calamine fills the whole rectangle up to a sheet's farthest cell before it can be asked for the size."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return  # An xls sheet is small by its format.
+    limit = max(MAX_UNPACKED_BYTES, 100 * len(content))
+    too_large = EmoLabelError(f"{source} unpacks to more than the limit of {limit // 10**6:,} MB. Save it as CSV.")
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limit:
+            raise too_large
+        parts = {name: archive.read(name) for name in archive.namelist() if name.endswith(".xml")}
+    shared = [len(text) for text in parts.pop("xl/sharedStrings.xml", b"").split(b"</si>")]
+    cells = characters = 0
+    for name, xml in parts.items():
+        for rows, columns in _ods_extents(xml) if name == "content.xml" else [_xlsx_extent(xml)]:
+            check_size(rows, columns, len(content), source)
+            cells += rows * columns
+        # A long text is stored once, and copied into each cell that has it.
+        if max(shared) * cells > limit:
+            places = map(int, re.findall(rb't="s"[^<>]*><v>(\d{1,9})<', xml))
+            characters += sum(shared[place] for place in places if place < len(shared))
+    check_size(cells, 1, len(content), f"The sum of the sheets of {source}")
+    if characters > limit:
+        raise too_large
+
+
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    rows = set(re.findall(rb""" r=["'][A-Z]+(\d{1,12})""" + _XLSX_FILLED, xml))
+    letters = set(re.findall(rb""" r=["']([A-Z]{1,9})\d+""" + _XLSX_FILLED, xml))
+    columns = (sum((letter - 64) * 26**power for power, letter in enumerate(reversed(each))) for each in letters)
+    return max(map(int, rows), default=0), max(columns, default=0)
+
+
+def _ods_extents(xml: bytes) -> Iterator[tuple[int, int]]:
+    row = column = rows = columns = 0
+    for kind, attributes in _ODS_TAG.findall(xml):
+        repeated = re.search(rb'-repeated="(\d{1,12})"', attributes)
+        count = int(repeated[1]) if repeated else 1
+        if not kind:
+            yield rows, columns
+            row = rows = columns = 0
+        elif kind == b"-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value-type" in attributes:
+                rows, columns = row, max(columns, column)
+    yield rows, columns

@@ -1,1 +1,5 @@
-"""From exports and tables of any form to the one long table that feeds every statistic."""
+"""From exports and tables of any form to `Votes`, which feed every statistic.
+
+`reader` opens the files, one of the `layouts` turns each into the long table, `items` joins them, `builder` decides
+which rows are votes, and `references` adds seeds and gold labels.
+"""

@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from emolabel_config import wheel
-from emolabel_config.answer import Answer
+from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme
-from emolabel_config.wording import known_emotion, label_key
+from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme, scheme_from_labels
+from emolabel_config.wording import emotions, known_emotion, label_key
 from emolabel_models.phrases import listed
-from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, as_text, identifier
+from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Floats, Mask, as_text, factorize, identifier, named
 
-SEPARATOR = "|"
+SEPARATOR = "|"  # STUB
 MAX_ANSWERS = 5000
+_POLARITIES = ("positive", "negative", NO_EMOTION)
 _QUOTED = re.compile(r"'([^']*)'")
 _PRINTED_COLLECTION = re.compile(r"[(\[{](?:\s*'[^']*',?)+\s*[)\]}]")
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:,0+)?")
@@ -35,7 +37,7 @@ class Answers:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(SEPARATOR.join(self.labels[label] for label in labels) for labels in self.members)
+        return tuple(join_labels(self.labels[label] for label in labels) for labels in self.members)
 
     @property
     def multi_label(self) -> bool:
@@ -77,6 +79,10 @@ class Answers:
 def code_answers(wordings: Sequence[str], scheme: Scheme | None) -> tuple[Answers, Codes]:
     """The answers in use, and each wording's code. Of two spellings of a label, the first is kept.
 
+    Args:
+        wordings: Cells of a label column.
+        scheme: The labels that may be used, or None to take them from the wordings.
+
     >>> answers, codes = code_answers(["joy", "Joy ", "fear", "joy, fear", ""], None)
     >>> answers.names, codes.tolist()
     (('fear', 'joy', 'fear|joy'), [1, 1, 0, 2, -1])
@@ -100,26 +106,35 @@ def code_answers(wordings: Sequence[str], scheme: Scheme | None) -> tuple[Answer
 
 
 def split_answers(wordings: Sequence[str], scheme: Scheme | None = None) -> list[tuple[str, ...]]:
-    """The labels in each wording. A bar, comma or semicolon splits it only where the parts are labels too."""
+    """The labels in each wording. A bar, comma or semicolon splits it only where the parts are labels too.
+
+    Args:
+        wordings: The distinct cells of a column.
+        scheme: Labels that are never split.
+    """
     # Where every comma is followed by zeros alone, it is a spreadsheet's decimal mark.
     if all(_WHOLE_NUMBER.fullmatch(wording.strip()) for wording in wordings if "," in wording):
         wordings = [number[1] if (number := _WHOLE_NUMBER.fullmatch(each.strip())) else each for each in wordings]
     stored = [stored_choices(wording) for wording in wordings]
-    whole = {label_key(name) for name in scheme.names} if scheme else set()
+    names = scheme.names if scheme else ()
+    whole = set(map(label_key, names))
     known = whole | {label_key(choice) for choices in stored for choice in choices}
+    with_bars = [name for name in names if len(split_labels(name)) > 1]
     seen: dict[str, set[str]] = {}
     for wording in wordings:
-        for part in wording.split(SEPARATOR):
+        for part in split_labels(wording):
             seen.setdefault(label_key(part), set()).add(label_key(wording))
 
     def split(choice: str) -> list[str]:
-        parts = [part for part in re.split("[|,;]", choice) if part.strip()]
+        barred = split_labels(choice, with_bars)
+        parts = [part for each in barred for part in re.split("[,;]", each) if part.strip()]
         if label_key(choice) in whole or len(parts) < 2:
             return [choice]
+        if whole.issuperset(map(label_key, barred)):
+            return list(barred)
         if all(label_key(part) in known or known_emotion(part) == label_key(part) for part in parts):
             return parts
-        parts = [part for part in choice.split(SEPARATOR) if part.strip()]
-        return parts if any(len(seen.get(label_key(part), ())) > 1 for part in parts) else [choice]
+        return list(barred) if any(len(seen.get(label_key(part), ())) > 1 for part in barred) else [choice]
 
     def tidy(part: str) -> str:
         bare = identifier(part).rstrip(".,;")  # A stray stop is no new label.
@@ -146,6 +161,45 @@ def stored_choices(cell: str) -> tuple[str, ...]:
     return (cell,) if cell else ()
 
 
+def collapsed_scheme(level: str) -> Scheme:
+    """The labels that are left after `collapse_cells`."""
+    if level not in ("petals", "polarity"):
+        raise EmoLabelError(f"Labels cannot be collapsed to {level!r}. Use petals or polarity.")
+    return get_scheme("plutchik") if level == "petals" else scheme_from_labels(_POLARITIES)
+
+
+def collapse_cells(column: pd.Series, level: str) -> pd.Series:
+    """Each cell's labels at a coarser level. A blend is both of its petals, and surprise is neutral.
+
+    Args:
+        column: Answers or shortlists.
+        level: "petals" or "polarity".
+
+    >>> collapse_cells(pd.Series(["rage", "love"]), "petals").tolist()
+    ['anger', 'joy|trust']
+    >>> collapse_cells(pd.Series(["rage", "love", "surprise"]), "polarity").tolist()
+    ['negative', 'positive', 'neutral']
+    """
+    codes, wordings = factorize(column)
+    coarse = [
+        join_labels(dict.fromkeys(name for label in labels for name in _collapsed(label, level)))
+        for labels in split_answers(wordings)
+    ]
+    return pd.Series(named(codes, coarse), index=column.index, dtype=str)
+
+
+def _collapsed(label: str, level: str) -> tuple[str, ...]:
+    key, emotion = label_key(label), known_emotion(label)
+    if key in NO_VALUE:
+        return ()
+    if level == "petals" and emotion in wheel.POINTS:
+        return wheel.petals_of(emotion) or (NO_EMOTION,)
+    if level == "polarity" and (key in _POLARITIES or emotion):
+        polarity = emotions()[emotion]["polarity"] if emotion else key
+        return (polarity if polarity in _POLARITIES else NO_EMOTION,)
+    raise EmoLabelError(f"The label {label!r} has no known {level}, so it cannot be collapsed. Leave out --collapse.")
+
+
 def _choices(value: object) -> tuple[str, ...]:
     match value:
         case {"choices": list(choices)}:  # A nested choice is stored as its path.
@@ -160,9 +214,12 @@ def _choices(value: object) -> tuple[str, ...]:
 def _labels(spellings: dict[str, str], scheme: Scheme | None) -> tuple[tuple[str, ...], dict[str, int], Floats | None]:
     shape = scheme or _wheel_behind(set(spellings))
     if shape is None:
-        keys = sorted(spellings, key=lambda key: (int(key) if key.isdecimal() else np.inf, key))
+        keys = sorted(spellings, key=lambda key: (float(key) if key.isdecimal() else np.inf, key))
         return tuple(spellings[key] for key in keys), {key: place for place, key in enumerate(keys)}, None
     found = {key: shape.find(key) or shape.find(known_emotion(key) or "") for key in spellings}
+    if found.get(NO_EMOTION, "") is None:  # No emotion is an answer in every scheme.
+        found[NO_EMOTION] = next((name for name in shape.names if Answer([name]).is_neutral), NO_EMOTION)
+        shape = shape if shape.find(found[NO_EMOTION] or "") else scheme_from_labels([*shape.names, NO_EMOTION])
     if strangers := [spellings[key] for key, name in found.items() if name is None]:
         raise EmoLabelError(
             f"These labels are not in the scheme: {listed(strangers)} (it has {listed(shape.names)}). "

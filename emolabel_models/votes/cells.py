@@ -16,6 +16,7 @@ MISSING = -1
 _SPREADSHEET_ERRORS = {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "-", "–", "—", "."} | _SPREADSHEET_ERRORS)
 """How R, spreadsheets and people mark a gap, in lower case."""
+YES, NO = frozenset({"true", "yes", "1", "1.0", "x"}), frozenset({"false", "no", "0", "0.0"})
 
 
 def as_text(value: object) -> str:

@@ -1,6 +1,6 @@
 """The long table's columns, and the other names that people give them."""
 
-from dataclasses import dataclass
+from collections.abc import Container
 
 import pandas as pd
 
@@ -42,17 +42,6 @@ LONG_TABLE = (*SYNONYMS, *BOOKKEEPING)
 """Every column with a meaning of its own. Any other is the user's."""
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What the user has said about a file. Whatever is None is found from the file."""
-
-    question: str | None = None
-    item: str | None = None
-    annotator: str | None = None
-    """The annotator column, or a wide table's annotator columns joined by commas."""
-    label: str | None = None
-
-
 def chosen_column(table: pd.DataFrame, name: str, source: str) -> str:
     """The column that the user asked for."""
     if (column := column_named(table, [name])) is None:
@@ -60,17 +49,29 @@ def chosen_column(table: pd.DataFrame, name: str, source: str) -> str:
     return column
 
 
-def with_standard_names(table: pd.DataFrame, chosen: dict[str, str | None]) -> pd.DataFrame:
-    """Rename the chosen columns, and those that go by a known synonym."""
+def standard_names(table: pd.DataFrame, chosen: dict[str, str | None]) -> dict[str, str]:
+    """For each of a table's columns that has a meaning, the long table's name for it.
+
+    Args:
+        table: A user's table.
+        chosen: By the long table's name, a column that is already decided on, or None for no column.
+    """
     renamed = {column: name for name, column in chosen.items() if column is not None}
     for name, synonyms in SYNONYMS.items():
-        rest = table.drop(columns=list(renamed))
+        rest = pd.DataFrame(columns=table.columns.drop(list(renamed)))
         if name not in chosen and (column := column_named(rest, synonyms)) is not None:
             renamed[column] = name
-    clashing = {column: own_name(column) for column in SYNONYMS if column in table and column not in renamed}
-    return table.rename(columns=renamed | clashing)
+    return renamed
 
 
-def own_name(field: str) -> str:
-    """The name for a field of the user's that is spelt like one of ours."""
-    return f"data_{field}"
+def with_standard_names(table: pd.DataFrame, chosen: dict[str, str | None]) -> pd.DataFrame:
+    """The table under its `standard_names`. Gold and seeds keep theirs until their values have been looked at."""
+    renamed = standard_names(table, chosen)
+    renamed |= {column: column for column, name in renamed.items() if name in ("gold", "seed")}
+    return table.rename(columns={column: own_name(column, table.columns) for column in SYNONYMS} | renamed)
+
+
+def own_name(field: str, taken: Container[str] = ()) -> str:
+    """The name for a field of the user's that is spelt like one of ours, and that no other column has `taken`."""
+    name = f"data_{field}"
+    return own_name(name, taken) if name in taken else name

@@ -10,27 +10,59 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import label_key
+from emolabel_config.schemes import Scheme
+from emolabel_config.wording import emotions, label_key
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
-from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, factorize, identifier, named
-from emolabel_models.votes.collapsing import collapse_cells
-from emolabel_models.votes.columns import SYNONYMS
-from emolabel_models.votes.label_columns import NO, YES
+from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.votes.answers import collapse_cells, split_answers
+from emolabel_models.votes.cells import MISSING, NO, NO_VALUE, YES, Codes, factorize, identifier, named
+from emolabel_models.votes.columns import SYNONYMS, own_name
 from emolabel_models.votes.votes import Votes
 
 type Reference = str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]
 """A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name."""
 Role = Literal["seed", "gold"]
 
+_ROLES = ("gold", "seed")
+
+
+def with_known_labels(table: pd.DataFrame, scheme: Scheme | None) -> pd.DataFrame:
+    """The long table, with a `gold` or `seed` column only where both its name and its values fit.
+
+    A column that merely has the name, such as a random seed, is the user's own and becomes `data_seed`.
+
+    Args:
+        table: The long table, with those columns under any of their usual names.
+        scheme: The labels that may be used, or None to go by the annotators' own.
+    """
+    pulled_from_study = {*_ROLES, "setup", "flag", "task_id"} <= set(table.columns)
+    for role in _ROLES:
+        if pulled_from_study or (column := column_named(table, SYNONYMS[role])) is None:
+            continue
+        if _holds_labels(table, column, role, scheme):
+            table = table.rename(columns={column: role})
+        else:
+            table = table.rename(columns={role: own_name(role, table.columns)})
+            note = f"The {column} column does not hold the annotators' labels, so it is kept as a column of your own."
+            table.attrs["notes"] = [*table.attrs.get("notes", ()), note]
+    return table
+
 
 def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Votes:
-    """The votes with their seeds, or their gold labels, taken from `reference`."""
+    """The votes with their seeds, or their gold labels.
+
+    Args:
+        votes: The votes.
+        role: Which of the two to set.
+        reference: Where the labels are. None changes nothing.
+    """
     if reference is None:
         return votes
     if isinstance(reference, str | os.PathLike) and not Path(reference).is_file():
-        if (column := column_named(votes.source, [str(reference), f"data_{reference}"])) is not None:
+        names = [str(reference), own_name(str(reference))]
+        names += [known for known in _ROLES if column_key(reference) in map(column_key, SYNONYMS[known])]
+        if (column := column_named(votes.source, names)) is not None:
             return with_column(votes, role, column)
         if str(reference) in votes.annotators:
             own = votes.annotator == votes.annotators.index(str(reference))
@@ -72,6 +104,25 @@ def with_column(votes: Votes, role: Role, column: str) -> Votes:
             raise EmoLabelError(f"The {column} column marks seeds and gives no label. Put the seed's label in it.")
         labels = pd.Series(named(np.where(marked, votes.gold[items], MISSING), votes.answers.names))
     return _with_labels(votes, role, items, labels, f"the {column} column")
+
+
+def _holds_labels(table: pd.DataFrame, column: str, role: str, scheme: Scheme | None) -> bool:
+    codes, wordings = factorize(table[column])
+    keys = [label_key(wording) for wording in wordings]
+    filled = np.array([key not in NO_VALUE for key in keys], dtype=bool)[codes]
+    known = scheme.names if scheme else factorize(table["label"])[1]
+    answers = [set(map(label_key, labels)) for labels in split_answers([*wordings, *known], scheme)]
+    labels = set[str]().union(*answers[len(wordings) :])
+    if scheme is None and not labels.isdisjoint(emotions()):
+        labels.update(emotions())  # A known label may be one that nobody chose.
+    fits = np.array([answer <= labels for answer in answers], dtype=bool)[codes[filled]]
+    if role == "gold":  # It decides nothing, so a stray value among labels is reported as one.
+        return bool(2 * fits.sum() > len(fits) or not len(fits))
+    if "gold" in table and set(keys) <= YES | NO | NO_VALUE and not fits.all():  # Marks beside the gold labels.
+        marked = np.array([key in YES for key in keys], dtype=bool)[codes]
+        return NO_VALUE.isdisjoint(map(label_key, factorize(table["gold"][marked])[1]))
+    # Where the labels are numbers, a random seed can be one of them. It is told by being on every row.
+    return bool(fits.all()) and not (len(fits) and filled.all() and all(identifier(key).isdecimal() for key in keys))
 
 
 def _as_table(reference: Reference, role: Role) -> tuple[pd.DataFrame, str]:

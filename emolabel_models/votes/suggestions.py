@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from emolabel_config.answer import split_labels
 from emolabel_config.wording import known_emotion, label_key
 from emolabel_models.setups import NO_SHORTLIST
-from emolabel_models.votes.answers import SEPARATOR, split_answers
+from emolabel_models.votes.answers import split_answers
 from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Mask, factorize
 from emolabel_models.votes.votes import Votes
 
@@ -24,7 +25,11 @@ class Suggestions:
 
 
 def read_suggestions(votes: Votes) -> Suggestions:
-    """A table with `suggested` alone showed it in every setup but no-pre."""
+    """What was suggested for each vote.
+
+    Args:
+        votes: Where their table has `suggested` and no `shown`, it was shown in every setup but no-pre.
+    """
     first, on_list = _read(votes, votes.column("suggested"))
     if (column := votes.column("shown")) is not None and not _is_flag(column):
         first_shown, on_screen = _read(votes, column)
@@ -55,11 +60,12 @@ def _read(votes: Votes, column: pd.Series | None) -> tuple[Codes, Mask]:
         return np.full(len(votes), MISSING), np.zeros(len(votes), dtype=bool)
     labels = votes.answers.labels
     place_of = {label_key(label): place for place, label in enumerate(labels)}
+    with_bars = [label for label in labels if len(split_labels(label)) > 1]
     codes, texts = factorize(column)
     first = np.full(len(texts), MISSING)
     listed = np.zeros((len(texts), len(labels) + 1), dtype=bool)
     for code, parts in enumerate(split_answers([*texts, *labels])[: len(texts)]):
-        keys = [label_key(each) for part in parts for each in ([part] if part in labels else part.split(SEPARATOR))]
+        keys = [label_key(each) for part in parts for each in split_labels(part, with_bars)]
         places = [
             place_of.get(key, place_of.get(known_emotion(key) or "", len(labels)))
             for key in keys

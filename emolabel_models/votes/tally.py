@@ -1,7 +1,11 @@
-"""The account of every row that was read."""
+"""The account of every row that was read, with which every result ends."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from emolabel_models.display import Shown
 
 
 class Tally(NamedTuple):
@@ -28,3 +32,17 @@ class Tally(NamedTuple):
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.set_aside.items())
         aside = f"{self.read - self.used:,} set aside ({reasons})" if reasons else "none set aside"
         return " ".join((f"{self.read:,} rows read: {self.used:,} votes, {aside}.", *self.notes))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Shown):
+    """What the result of every analysis has."""
+
+    tally: Tally
+
+    @abstractmethod
+    def findings(self) -> list[str]:
+        """What it comes to, in sentences."""
+
+    def sentences(self) -> list[str]:
+        return [*self.findings(), str(self.tally)]

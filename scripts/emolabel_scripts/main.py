@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.files import protected_inputs, whole_characters
 from emolabel_scripts.option_groups import with_groups_expanded
 
 COMMANDS = {
@@ -53,11 +55,20 @@ def _common_options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run one command, and exit.
+
+    Args:
+        arguments: What follows `emolabel`. By default, the program's own.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Texts hold emoji, whatever the locale can print.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Texts hold emoji, whatever the locale can print.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    for argument in sys.argv[1:] if arguments is None else arguments:
+        if whole_characters(argument) != argument and not os.path.lexists(argument):
+            _fail(f"{whole_characters(argument)!r} has a broken character. Type it again in a UTF-8 terminal.")
     try:
-        build_app()(arguments, prog_name="emolabel")
+        with protected_inputs():
+            build_app()(arguments, prog_name="emolabel")
     except EmoLabelError as error:
         _fail(str(error))
     except OSError as error:

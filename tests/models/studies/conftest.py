@@ -17,6 +17,7 @@ def write_study(tmp_path):
     def write(texts=21, people=3, **settings):
         if isinstance(texts, int):
             texts = [{"text": f"Sentence {n}", "label": LABELS[n % 7]} for n in range(texts)]
+            settings.setdefault("gold_column", "label")
         if isinstance(people, int):
             people = [f"p{n}@example.com" for n in range(people)]
         settings = {"name": "pilot", "texts": texts, "annotators": people, **settings}

@@ -1,9 +1,13 @@
+import unicodedata
+
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.item_files import item_key
-from emolabel_models.studies.material import read_material
+from emolabel_models.studies.material import item_key, read_material
+from emolabel_models.studies.shuffling import fingerprint
 
 
 @pytest.fixture
@@ -35,21 +39,33 @@ def test_blanks_and_repeats_are_reported_by_row(read):
 
 
 def test_the_users_columns_stay_and_give_way_to_ours(read):
-    row = {"Sentence": "Hi", "Label": "JOY", "batch": "7", "key": "k", "annotator": "vendor", "skipped": "no"}
+    row = {"Sentence": "Hi", "Gold": "JOY", "batch": "7", "key": "k", "annotator": "vendor", "skipped": "no"}
     material = read(texts=[row])
     own = material.items.drop(columns=["item", "text", "context"]).iloc[0].to_dict()
     assert own == {"batch": "7", "key": "k", "data_annotator": "vendor", "data_skipped": "no"}
     assert material.gold == {item_key("Hi"): "joy"}
 
 
-def test_a_label_column_about_something_else_is_not_gold(read):
-    material = read(texts=[{"text": "Hi", "label": "spam"}])
+@pytest.mark.parametrize(("column", "cell"), [("label", "joy"), ("emotion", "joy"), ("gold", "24 carat")])
+def test_a_column_is_gold_only_if_its_name_and_its_values_fit(read, column, cell):
+    material = read(texts=[{"text": "Hi", column: cell}])
     assert material.gold == {}
-    assert material.items["data_label"].tolist() == ["spam"]
+    assert material.items.iloc[0].tolist()[-1] == cell
+    assert "not taken as gold" in material.notes[0]
+
+
+def test_any_column_can_be_named_as_gold(read):
+    assert read(texts=[{"text": "Hi", "label": "joy"}], gold_column="label").gold == {item_key("Hi"): "joy"}
+
+
+@given(st.text(" \t\n\xa0\u2000\u2028\x1fae\u0301é"), st.text(" a"))
+def test_keys_are_those_that_studies_have_stored(text, context):
+    parts = (" ".join(unicodedata.normalize("NFC", part).split()) for part in (text, context))
+    assert item_key(text, context) == "t" + fingerprint(*parts)
 
 
 def test_gold_that_contradicts_itself_is_not_trusted(read):
-    assert read(texts=[{"text": "Hi", "label": "joy"}, {"text": "Hi", "label": "fear"}]).gold == {}
+    assert read(texts=[{"text": "Hi", "gold": "joy"}, {"text": "Hi", "gold": "fear"}]).gold == {}
 
 
 def test_one_text_in_two_contexts_is_two_items(read):
@@ -80,7 +96,7 @@ def test_a_seed_takes_the_context_of_its_text(read):
     ("settings", "said"),
     [
         ({"texts": [{"id": 1, "text": "a"}, {"id": 1, "text": "b"}]}, "The id '1' is on different texts"),
-        ({"texts": [{"text": "a", "label": "joy"}, {"text": "b", "label": "jyo"}]}, '"jyo" in row 3'),
+        ({"texts": [{"text": "a", "gold": "joy"}, {"text": "b", "gold": "jyo"}]}, '"jyo" in row 3'),
         ({"texts": [{"text": " ", "n": 1}]}, "has no texts"),
         ({"texts": [{"text": "a" * 100_001}]}, "Shorten row 2"),
         ({"context_column": "before"}, "has no before column"),

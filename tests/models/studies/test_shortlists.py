@@ -26,7 +26,7 @@ def test_only_what_is_missing_is_ranked(write_study, seed_rows):
 def test_training_on_the_studys_own_texts_does_not_show_their_gold(write_study):
     chance = random.Random(0)
     rows = [{"text": f"word{n} word{n}", "label": chance.choice(["joy", "fear"])} for n in range(200)]
-    material, shortlists = rank(write_study(texts=rows, train=rows, setups=["naive-bayes"]))
+    material, shortlists = rank(write_study(texts=rows, train=rows, gold_column="label", setups=["naive-bayes"]))
     right = [next(iter(shortlists["naive-bayes"][key]), "") == label for key, label in material.gold.items()]
     assert len(right) == 200
     assert sum(right) < 130

@@ -1,12 +1,12 @@
 import re
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.study_file import Study, read_study
-from emolabel_models.studies.template import study_template
+from emolabel_models.studies.study_file import Study, read_study, study_template
 
 BASE = "name: pilot\ntexts: sentences.csv\nannotators: [a@example.com, b@example.com]\n"
 
@@ -53,6 +53,19 @@ def test_slips_that_leave_no_doubt_give_the_same_study(read, typed):
     assert read(typed) == read(BASE)
 
 
+def test_escapes_are_escapes_except_in_a_path(read, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "new.csv").touch()
+    study = read(BASE + 'instructions: "One.\\nSee example.com"\nlexicon:\n  - "data\\new.csv"')
+    assert (study.instructions, study.lexicon) == ("One.\nSee example.com", (tmp_path / "data" / "new.csv",))
+
+
+def test_a_file_that_a_program_wrote_keeps_its_escapes(read, tmp_path):
+    (tmp_path / "café.csv").touch()
+    study = read(BASE + yaml.safe_dump({"seeds": "café.csv"}) + 'instructions: "\\ud83d\\ude22 \\ud83d"')
+    assert (study.seeds.name, study.instructions) == ("café.csv", "😢 �")
+
+
 def test_a_name_is_the_same_however_its_accents_are_stored(read):
     assert read(BASE.replace("pilot", "cafe\u0301")).name == "caf\u00e9"
 
@@ -87,6 +100,16 @@ def test_labels_that_yaml_would_take_for_other_things(read):
         ("scheme: ekman\n  Happy: pleased", "line 5: this is not valid YAML (Happy: pleased). An indented line"),
         ("scheme:\n  Sad: down: very", "line 5: this is not valid YAML (Sad: down: very). Check its"),
         ("setups: &a [*a]", "not valid YAML"),
+        ("seeds: ~nobody-at-all/seeds.csv", "seeds: there is no file"),
+        ('instructions: "\\UFFFFFFFF"', "not valid YAML"),
+        pytest.param("labels_per_text: " + "9" * 30, "labels_per_text: it should be less", id="huge"),
+        pytest.param("seeds_per_person: " + "9" * 5000, "seeds_per_person: write a smaller", id="huger"),
+        pytest.param("instructions: " + "a" * 500_000, "longer than a study file can be", id="long"),
+        pytest.param(
+            "scheme: [&n0 [a, b]" + "".join(f", &n{n + 1} [*n{n}, *n{n}, *n{n}]" for n in range(40)) + "]",
+            "can have 10 aliases",
+            id="aliases",
+        ),
     ],
 )
 def test_a_mistake_names_its_key_and_the_fix(read, lines, said):

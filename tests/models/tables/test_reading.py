@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 
 import pandas as pd
 import pytest
@@ -108,12 +109,62 @@ def test_json_lines_may_differ_in_their_keys(tmp_path):
         ("t.csv", bytes(range(256)), "Save it as UTF-8"),
         ("t.jsonl", '{"text": "a"}\n{"text": \n', "Line 2 .* not valid JSON"),
         ("t.jsonl", '"a"\n', "not an object"),
+        pytest.param("t.jsonl", '{"text": ' + "9" * 5000 + "}", "thousands of digits", id="huge number"),
+        pytest.param("t.json", "[" * 1_000_000, "nested too deeply", id="deep"),
+        pytest.param("t.csv", "text,label" + ",x" * 4000, "4,002 columns, and the limit is 2,000", id="wide"),
+        pytest.param("t.csv", "text,label" + "," * 1000 + "\n" * 20_000, "mostly empty", id="sparse"),
+        pytest.param("t.jsonl", "".join(f'{{"k{n}": 1}}\n' for n in range(3000)), "3,000 columns", id="new keys"),
         ("t.xlsx", "text\na\n", "not a readable workbook"),
     ],
 )
 def test_what_cannot_be_read_names_its_cause(tmp_path, name, content, cause):
     with pytest.raises(EmoLabelError, match=cause):
         read_table(saved(tmp_path, content, name), ["text", "label"])
+
+
+@pytest.mark.parametrize("far", [(1_000_000, 90), (5, 16_000)])
+def test_a_workbook_with_one_far_cell_is_refused_and_far_formatting_is_not(tmp_path, far):
+    for name, cell in (("stray.xlsx", "x"), ("formatted.xlsx", "")):
+        with xlsxwriter.Workbook(tmp_path / name) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["text", "Hello"])
+            sheet.write(*far, cell, book.add_format({"bold": True}))
+    assert read_table(tmp_path / "formatted.xlsx")["text"].tolist() == ["Hello"]
+    with pytest.raises(EmoLabelError, match="Remove stray cells"):
+        read_table(tmp_path / "stray.xlsx")
+
+
+def test_a_workbook_that_unpacks_to_far_more_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["a" * 30_000] * 5000)
+    with pytest.raises(EmoLabelError, match="limit of 100 MB"):
+        read_table(tmp_path / "book.xlsx")
+
+
+def test_an_ods_sheet_counts_its_repeated_cells_only_up_to_the_last_filled_one(tmp_path):
+    def row(cell, rows=1, columns=1):
+        filled = f' office:value-type="string"><text:p>{cell}</text:p></table:table-cell' if cell else "/"
+        return (
+            f'<table:table-row table:number-rows-repeated="{rows}">'
+            f'<table:table-cell table:number-columns-repeated="{columns}"{filled}></table:table-row>'
+        )
+
+    def book(*rows):
+        with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
+            archive.writestr("content.xml", f'<table:table table:name="One">{"".join(rows)}</table:table>')
+        return tmp_path / "book.ods"
+
+    assert read_table(book(row("text"), row("Hi"), row("", 1_000_000, 1024)))["text"].tolist() == ["Hi"]
+    with pytest.raises(EmoLabelError, match="1,000,001 rows and 90 columns"):
+        read_table(book(row("text"), row("Hi", 1_000_000, 90)))
+
+
+@given(st.text(st.sampled_from("\\ud83😢\ud83d\ude22")))
+def test_half_an_emoji_in_json_is_replaced_and_nothing_else_is(tmp_path, text):
+    table = read_table(saved(tmp_path, json.dumps({"text": text}), "t.jsonl"))
+    assert table["text"].item() == text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def test_columns_are_found_in_any_spelling_and_doubt_is_an_error():

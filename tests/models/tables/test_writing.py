@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 import zipfile
 
 import pandas as pd
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.replacing import replacing
+from emolabel_models.files import replacing
 from emolabel_models.tables import check_outputs, read_table, write_table
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "\t=1", "{=1+1}"]
@@ -45,6 +47,24 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])
+def test_half_an_emoji_can_be_written(tmp_path, suffix):
+    write_table(pd.DataFrame({"text": ["Oh \ud83d"], "tags": [["a"]]}, dtype=object), tmp_path / f"out{suffix}")
+    assert read_table(tmp_path / f"out{suffix}")["text"].item() == "Oh �"
+
+
+def test_a_full_disk_is_a_message_and_leaves_nothing_behind(tmp_path):
+    program = (
+        "import resource, pandas, emolabel_models.tables as tables\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
+        "for name in ('out.xlsx', 'out.csv', 'out.jsonl'):\n"
+        "    try: tables.write_table(pandas.DataFrame({'n': range(2000)}), name)\n"
+        "    except ValueError as error: print(error)"
+    )
+    run = subprocess.run([sys.executable, "-Bc", program], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.stdout.count("Cannot write out."), run.stderr, list(tmp_path.iterdir())) == (3, "", [])
 
 
 def test_a_text_too_long_for_a_workbook_is_refused_not_cut(tmp_path):

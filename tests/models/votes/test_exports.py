@@ -5,11 +5,14 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.parsing import parse_config
+from emolabel_config.schemes import get_scheme
 from emolabel_models import annotations_from_tasks, read_annotations
 
 EXPORTS = Path(__file__).parent / "exports"
+EKMAN = parse_config(build_config(get_scheme("ekman")))
 VOTE = ["item", "annotator", "label"]
 
 
@@ -184,6 +187,36 @@ def test_an_item_field_is_the_item_only_where_it_identifies_the_text():
     assert items("shoes", "shoes") == ["0", "1"]
 
 
+@pytest.mark.parametrize("name", ["export.json", "export.csv"])
+@pytest.mark.parametrize(("by_hand", "item"), [({}, "task-3"), ({"item": "a"}, "task-3"), ({"item": "c"}, "c")])
+def test_a_task_imported_by_hand_leaves_the_other_items_their_names(saved, name, by_hand, item):
+    data = enumerate([{"text": "One", "item": "a"}, {"text": "Two", "item": "3"}, {"text": "Three", **by_hand}], 1)
+    rows = [task(n, [choice("joy")], data=own) if "json" in name else flat(n, 1, own, emotion="joy") for n, own in data]
+    assert read_annotations(saved(rows, name))["item"].tolist() == ["a", "3", item]
+
+
+@pytest.mark.parametrize("field", ["seed", "gold"])
+def test_a_tasks_own_seed_or_gold_field_gives_no_labels(field):
+    tasks = [task(1, [choice("joy")], data={"text": "At last", field: 42})]
+    for table in (annotations_from_tasks(tasks), annotations_from_tasks(tasks, EKMAN), read_annotations(tasks)):
+        assert field not in table
+        assert table[f"data_{field}"].tolist() == ["42"]
+
+
+def test_a_renamed_control_and_an_added_label_are_told():
+    tasks = [task(1, [choice("joy", control="feeling")], [choice("joy", "hope")], [choice("work", control="topic")])]
+    table = annotations_from_tasks(tasks, EKMAN)
+    assert table["label"].tolist() == ["", "joy|hope", ""]
+    told = str(read_annotations(table).attrs["tally"])
+    assert "1 annotation are under the control feeling" in told
+    assert "labels that the question lacks: hope." in told
+
+
+def test_tasks_with_ever_new_fields_are_refused():
+    with pytest.raises(EmoLabelError, match="limit is 2,000"):
+        annotations_from_tasks(task(n, [choice("joy")], data={f"field {n}": 1}) for n in range(2001))
+
+
 def test_a_parsed_config_turns_aliases_into_labels():
     question = parse_config(
         '<View><Text name="t" value="$body"/><Choices name="emotion" toName="t">'
@@ -218,7 +251,7 @@ def test_a_choice_named_like_a_gap_is_a_label_in_an_export(saved):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("[]", "no votes"), ('[{"id": 1, "data"', "not valid JSON"), ("[1, 2]", "not a list of tasks"), ("", "empty")],
+    [("[]", "no votes"), ('[{"id": 1, "data"', "not valid JSON"), ("[1, 2]", "not an object"), ("", "empty")],
 )
 def test_a_file_without_annotations_says_why(tmp_path, content, cause):
     (tmp_path / "export.json").write_text(content)

@@ -36,6 +36,27 @@ def test_a_table_can_carry_its_own_seeds_as_labels_or_as_marks():
     assert seeds_of("expert", TABLE.assign(expert=["fear", "NA", "NA"])) == ["fear", ""]
 
 
+@pytest.mark.parametrize("options", [{}, {"scheme": "ekman"}, {"collapse": "polarity"}])
+@pytest.mark.parametrize("cells", [[42, 7, 7], [True, False, False], ["joy", "terrified", "terrified"]])
+def test_a_column_that_is_only_named_seed_is_the_users_own(cells, options):
+    votes = read_votes(TABLE.assign(seed=cells, gold="24 carat"), **options)
+    assert (votes.seed.tolist(), votes.gold.tolist()) == ([-1, -1], [-1, -1])
+    assert votes.own_columns == ["data_seed", "data_gold"]
+    assert "The seed column does not hold" in str(votes.tally)
+
+
+def test_a_random_seed_is_not_taken_for_a_numbered_label():
+    assert seeds_of(None, TABLE.assign(label=[0, 1, 1], seed=1)) == ["", ""]
+    assert seeds_of(None, TABLE.assign(label=[0, 1, 1], seed=[1, None, None])) == ["1", ""]
+
+
+def test_a_column_counts_where_the_user_named_it_or_a_pull_wrote_it():
+    table = TABLE.assign(seed=["hungry", "", ""])
+    assert seeds_of("seed", table) == ["hungry", ""]
+    assert seeds_of(None, table.assign(gold="", setup="default", flag="", task_id=1)) == ["hungry", ""]
+    assert seeds_of("truth", TABLE.assign(truth="fear")) == ["fear", "fear"]
+
+
 def test_a_seed_with_a_new_label_leaves_the_votes_as_they_were():
     assert read_votes(TABLE, seeds={1: "anger"}).to_frame()["label"].tolist() == ["joy", "fear", "joy"]
 

@@ -26,6 +26,11 @@ def latest(*moments):
         ("45323,5", "9999,9"),
         ("1706781600", "999999999"),
         ("2024-02-01", ""),
+        ("01/02/2024", "02/01/2024", "13/01/2024"),
+        ("02/01/2024", "01/02/2024", "01/13/2024"),
+        ("01/02/2024 10:00:30", "02/01/2024", "13/01/2024 10:00"),
+        ("2024-02-01", "13/01/2024"),
+        ("Wed Mar 06 10:11:12 PST 2024", "Tue Mar 05 11:11:12 PST 2024"),
         (pd.Timestamp("2024-02-01"), pd.Timestamp("2024-01-02")),
     ],
 )
@@ -61,11 +66,13 @@ def test_an_edit_makes_an_old_answer_the_latest():
         (["1.200,5", "2.000"], [1200.5, 2000]),
         (["1 200,5", "500 ms"], [1200.5, 0.5]),
         (["00:01:03.5", "0 days 00:00:02"], [63.5, 2]),
+        (["75:30", "1:05,5", "2 mins", "1 day, 0:00:01", "3 secs"], [4530, 65.5, 120, 86401, 3]),
+        ([10**400, 2], [np.nan, 2]),
         (["NA", "0", "-1", None], [np.nan] * 4),
     ],
 )
 def test_durations(cells, seconds):
-    np.testing.assert_allclose(read_seconds(pd.Series(cells)), seconds)
+    np.testing.assert_allclose(read_seconds(pd.Series(cells, dtype=object)), seconds)
 
 
 @pytest.mark.parametrize(("cells", "cause"), [(["1,200", "5"], "1,200.*decimals or thousands"), (["quick"], "'quick'")])

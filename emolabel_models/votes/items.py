@@ -1,4 +1,4 @@
-"""Telling which rows are about one item, where they come from several files or projects."""
+"""Telling which rows are about one item, within a project and across files and projects."""
 
 from collections.abc import Sequence
 
@@ -9,15 +9,49 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.wording import label_key
 from emolabel_models.phrases import counted
 from emolabel_models.votes.cells import MISSING, cell_texts, code_names, occurrences
-from emolabel_models.votes.layouts import BY_ROW
 from emolabel_models.votes.votes import Votes
 
+BY_ROW = "numbered by row"
+"""In a table's `attrs`: its items have no ids of their own."""
 # Up to this share of the items may have had a text corrected. More than that are ids in use twice.
 _REWORDED = 0.05
 
 
+def name_items(own_ids: Sequence[str], texts: Sequence[str], task_ids: Sequence[str]) -> list[str]:
+    """The item of each row: its task's `item` field, or else the task's id.
+
+    A task with no such field, or with the id of an earlier task's other text, leaves the rest as they are. A field
+    that mostly fails to identify a text, such as a product's name, is not used at all.
+
+    Args:
+        own_ids: The `item` field of each row's task, or "".
+        texts: Its text.
+        task_ids: Its id in Label Studio.
+
+    >>> name_items(["a", "b", "", "a"], ["One", "Two", "Three", "Four"], ["1", "2", "3", "4"])
+    ['a', 'b', '3', '4']
+    """
+    pairs = dict.fromkeys(pair for pair in zip(own_ids, texts, strict=True) if pair[0])
+    text_of = dict(reversed(pairs))
+    if 2 * len(text_of) <= len(pairs):
+        return list(task_ids)
+    return [
+        own if text_of.get(own) == text else f"task-{task}" if task in text_of else task
+        for own, text, task in zip(own_ids, texts, task_ids, strict=True)
+    ]
+
+
+def identifies(ids: Sequence[str], texts: Sequence[str]) -> bool:
+    """Whether every task has an id, and no id is given to two texts."""
+    return all(ids) and len(set(ids)) == len(set(zip(ids, texts, strict=True)))
+
+
 def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]]:
-    """One table, in which copies of a text in different projects are one item."""
+    """One table, in which copies of a text in different projects are one item, and notes on what was matched.
+
+    Args:
+        tables: The long table of each file or sheet.
+    """
     if len(tables) == 1 and ("project" not in tables[0] or tables[0]["project"].nunique() < 2):
         return tables[0], []
     tables = _without_row_numbers(tables)
@@ -36,7 +70,12 @@ def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]
 
 
 def check_one_text_an_item(votes: Votes, ids_are_meant: bool) -> Votes:
-    """Ids that start again in each batch would pass for repeated answers, and the earlier votes would be lost."""
+    """Ids that start again in each batch would pass for repeated answers, and the earlier votes would be lost.
+
+    Args:
+        votes: The votes to check.
+        ids_are_meant: The ids are Label Studio's or were named by the user, so a note is enough.
+    """
     if "text" not in votes.source or votes.item_column("text")[2]:
         return votes
     text, texts = code_names(votes.source["text"], key=label_key)

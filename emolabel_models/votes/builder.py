@@ -1,4 +1,4 @@
-"""Deciding which rows are votes. Every other row is counted under its reason."""
+"""The one builder of `Votes`. It decides which rows of a long table are votes, and counts the rest by reason."""
 
 from collections import Counter
 
@@ -20,8 +20,8 @@ from emolabel_models.votes.cells import (
     map_cells,
     renumber,
 )
-from emolabel_models.votes.chronology import superseded
 from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
 DECISIONS = "adjudicator's decision"
@@ -31,8 +31,14 @@ class NoVotesError(EmoLabelError):
     """There is nothing to analyse yet."""
 
 
-def clean(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
-    """The votes in a long table. `before` is the account so far, in which all of `table` counts as used."""
+def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
+    """The votes in a long table.
+
+    Args:
+        table: A row for each annotation, under the long table's column names.
+        scheme: The labels that may be used, or None to take them from the table.
+        before: The account so far, in which all of `table` counts as used.
+    """
     item, items = code_names(table["item"])
     annotator, annotators = code_names(table["annotator"], key=lambda name: label_key(name).rstrip("."))
     skipped = _is_any_of(table, "was_cancelled", ("true", "1", "yes"))
@@ -55,7 +61,7 @@ def clean(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
     rows = np.flatnonzero(kept)
     # All adjudicators count as one person, so that an item's latest decision stands.
     keys = item * (len(annotators) + 1) + np.where(deciding, len(annotators), annotator)
-    replaced = superseded(table, rows, _select(keys, rows))
+    replaced = _superseded(table, rows, _select(keys, rows))
     kept[replaced] = False
     set_aside["replaced by a later answer"] += len(replaced)
     set_aside[DECISIONS] += int(np.count_nonzero(kept & deciding))
@@ -80,6 +86,18 @@ def clean(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Votes:
         tally=tally,
         scheme=scheme,
     )
+
+
+def _superseded(table: pd.DataFrame, rows: Codes, keys: Codes) -> Codes:
+    """The rows that share their key with a later one."""
+    ordered = np.sort(keys.astype(np.min_scalar_type(keys.max(initial=0))))  # Narrow integers sort faster.
+    if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        return rows[:0]
+    rivals = np.isin(keys, repeated)
+    rows, keys = rows[rivals], keys[rivals]
+    order = time_order(table, rows, ("updated_at", "created_at"), keys)
+    earlier: Codes = rows[order[:-1][keys[order[:-1]] == keys[order[1:]]]]
+    return earlier
 
 
 def _select(column: Codes, rows: Codes) -> Codes:

@@ -1,0 +1,156 @@
+"""A table whose layout is yet to be told, and what its columns seem to hold."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+from emolabel_config.errors import EmoLabelError
+from emolabel_config.wording import known_emotion, label_key
+from emolabel_models.phrases import listed
+from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.answers import split_answers, stored_choices
+from emolabel_models.votes.cells import NO_VALUE, factorize, map_cells
+from emolabel_models.votes.columns import SYNONYMS, chosen_column, standard_names
+
+_LONGEST_LABEL = 80
+# Columns that hold the same labels as the annotators', or the same numbers, and are no one's own answers.
+_DERIVED = {
+    *("final", "majority", "consensus", "adjudicated", "agreed", "resolved", "gold", "truth"),
+    *("prediction", "predicted", "model", "conf", "confidence", "certainty", "agree", "agreement"),
+    *("count", "total", "batch", "round", "split", "fold"),
+}
+
+
+@dataclass(frozen=True)
+class Named:
+    """What the user has named. Whatever is None is found from the table. Several columns are joined by commas."""
+
+    question: str | None = None
+    item: str | None = None
+    annotator: str | None = None
+    label: str | None = None
+
+
+@dataclass
+class Sheet:
+    table: pd.DataFrame
+    named: Named
+    source: str
+    """What messages call it."""
+    owner: str | None = None
+    """Whose work it is if it names no annotator: the name of its file or sheet, where there are several."""
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def item(self) -> str | None:
+        return self._column("item", self.named.item)
+
+    @cached_property
+    def annotator(self) -> str | None:
+        return self._column("annotator", self.named.annotator)
+
+    @cached_property
+    def label(self) -> str | None:
+        if given := self.named.label or self.named.question:
+            return self._column("label", given)
+        from_mechanical_turk = [name for name in self.table.columns if name.startswith("Answer.")]
+        return self._column("label", None) or (from_mechanical_turk[0] if len(from_mechanical_turk) == 1 else None)
+
+    @cached_property
+    def text(self) -> str | None:
+        return self._column("text", None)
+
+    def several(self, given: str | None) -> list[str]:
+        """The columns in an option such as `A,B,C`, and none where it names one."""
+        if not given or "," not in given or given in self.table:
+            return []
+        return [chosen_column(self.table, name.strip(), self.source) for name in given.split(",")]
+
+    @cached_property
+    def label_like(self) -> list[str]:
+        """The columns with no known meaning that hold a few short values."""
+        known = {self.item, self.annotator, self.label, *standard_names(self.table, {})}
+        return [str(name) for name, cells in self.table.items() if name not in known and looks_like_labels(cells)]
+
+    @cached_property
+    def answer_columns(self) -> list[str]:
+        """The largest group of columns that draw on one set of labels."""
+        if self.named.label or self.several(self.named.annotator):
+            return self.several(self.named.annotator)
+        own = [name for name in self.label_like if not _is_derived(name)]
+        # With no people to compare, it is the models or the rounds that are meant.
+        vocabularies = {name: _vocabulary(self.table[name]) for name in (own if len(own) > 1 else self.label_like)}
+        columns_using = Counter(label for vocabulary in vocabularies.values() for label in vocabulary)
+        commonest = max(columns_using, key=columns_using.__getitem__, default="")
+        labels = {label for vocabulary in vocabularies.values() if commonest in vocabulary for label in vocabulary}
+        shared = {label for label in labels if columns_using[label] > 1}
+        if shared and all(map(known_emotion, shared)):  # Someone may always give an emotion that nobody else does.
+            shared.update(filter(known_emotion, columns_using))
+        chosen = [
+            name
+            for name, vocabulary in vocabularies.items()
+            if vocabulary and 3 * sum(vocabulary[label] for label in vocabulary.keys() & shared) >= vocabulary.total()
+        ]
+        emotions = sum(known_emotion(name) is not None for name in chosen)
+        # Columns named for emotions are no one's answers, though one of several people may be called Joy.
+        return chosen if len(chosen) > max(1, emotions) and emotions <= max(2, len(chosen) / 2) else []
+
+    @property
+    def rows_are_people(self) -> bool:
+        """Whether the answer columns stand for texts, and not for annotators."""
+        if self.label or self.text or self.several(self.named.annotator) or not self.answer_columns:
+            return False
+        if _are_texts(self.answer_columns):
+            return bool(self.annotator or not self.item)
+        return bool(self.annotator and not self.item)
+
+    def melted(self, about: pd.DataFrame, headings_are: str) -> pd.DataFrame:
+        """A row for each filled cell of the answer columns, with its row of `about`."""
+        answers = self.table[self.answer_columns]
+        filled = [map_cells(column, lambda cell: bool(cell.strip()), bool) for _, column in answers.items()]
+        rows, columns = np.nonzero(np.column_stack(filled))
+        headings, labels = answers.columns.to_numpy(dtype=object), answers.to_numpy(dtype=object)
+        return about.take(rows).assign(**{headings_are: headings[columns], "label": labels[rows, columns]})
+
+    def lacks(self, name: str) -> EmoLabelError:
+        found = listed(self.table.columns)
+        return EmoLabelError(f"{self.source} has no {name} column (found: {found}). Name it with --{name} COLUMN.")
+
+    def _column(self, name: str, given: str | None) -> str | None:
+        if name != "item" and self.several(given):
+            return None
+        return chosen_column(self.table, given, self.source) if given else column_named(self.table, SYNONYMS[name])
+
+
+def looks_like_labels(column: pd.Series) -> bool:
+    """Whether a column holds a few short values, and not ids, prose or spans."""
+    codes, texts = factorize(column)
+    if len(texts) > max(40, len(codes) / 2) and not any(text.startswith('{"choices"') for text in texts):
+        return False
+    choices = {choice for text in texts for choice in stored_choices(text)}
+    return bool(choices) and all(len(choice) <= _LONGEST_LABEL and not starts_json(choice) for choice in choices)
+
+
+def starts_json(cell: str) -> bool:
+    return cell.startswith(('{"', "[{"))
+
+
+def _are_texts(headings: list[str]) -> bool:
+    return median(len(heading.split()) for heading in headings) >= 4
+
+
+def _is_derived(heading: str) -> bool:
+    return not _are_texts([heading]) and not _DERIVED.isdisjoint(re.findall(r"[^\W\d_]+", label_key(heading)))
+
+
+def _vocabulary(column: pd.Series) -> Counter[str]:
+    codes, wordings = factorize(column)
+    vocabulary: Counter[str] = Counter()
+    for labels, count in zip(split_answers(wordings), np.bincount(codes).tolist(), strict=True):
+        vocabulary.update({key: count for label in labels if (key := label_key(label)) not in NO_VALUE})
+    return vocabulary

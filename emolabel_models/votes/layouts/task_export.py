@@ -1,0 +1,177 @@
+"""Label Studio's tasks, as its JSON export, its API and its webhooks give them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from emolabel_config.answer import join_labels, split_labels
+from emolabel_config.answers import answer_controls, decode_result
+from emolabel_config.errors import EmoLabelError
+from emolabel_models.phrases import counted, listed
+from emolabel_models.tables.columns import column_named
+from emolabel_models.tables.records import Record, records_frame
+from emolabel_models.votes.cells import as_text
+from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, chosen_column, own_name
+from emolabel_models.votes.items import name_items
+from emolabel_models.votes.layouts.sheet import Sheet
+from emolabel_models.votes.references import with_known_labels
+
+if TYPE_CHECKING:
+    from emolabel_config.parsing import Question
+
+NAME = "Label Studio's JSON export"
+MEANINGFUL_FIELDS = ("setup", "suggested", "gold", "seed")
+"""Fields of a task's data that may mean what the long table means by them."""
+
+_COLUMNS = (
+    *("annotator", "label", "shown", "suggested", "opened_other", "lead_time", "created_at", "updated_at"),
+    *("annotation_id", "project", "updated_by", "was_cancelled", "ground_truth"),
+)
+_PARTS = {"data": dict, "annotations": list, "completions": list}
+
+
+def claims(sheet: Sheet) -> bool:
+    first = sheet.table.head(10)
+    return any(isinstance(cell, kind) for name, kind in _PARTS.items() for cell in first.get(name, ()))
+
+
+def convert(sheet: Sheet) -> pd.DataFrame:
+    tasks = sheet.table.filter(["id", "project", *_PARTS]).astype(object)
+    records = tasks.where(tasks.notna(), None).to_dict("records")
+    return with_named_item(_long_table(records, sheet.named.question, sheet.source), sheet)  # type: ignore[arg-type]
+
+
+def annotations_from_tasks(tasks: Iterable[Record], question: Question | str | None = None) -> pd.DataFrame:
+    """A row for each annotation. Skips, empty answers and repeats stay, for `read_annotations` to count.
+
+    The item is the task's `item` field where that identifies its text, and otherwise the task's id. A label that
+    the question lacks stays as it was stored. `attrs["notes"]` tells of such labels, and of a renamed control.
+
+    Args:
+        tasks: Tasks with their annotations, as Label Studio sends them.
+        question: The project's parsed config, or the name of the answer control. It is needed if there are several.
+    """
+    table = _long_table(tasks, question, "The tasks' data")
+    return with_known_labels(table, None if isinstance(question, str | None) else question.scheme)
+
+
+def with_named_item(export: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    """An export's long table, with the field that the user named as its item."""
+    if (field := sheet.named.item) is None:
+        return export
+    column = chosen_column(export, own_name(field) if own_name(field) in export else field, sheet.source)
+    return export.assign(item=export[column])
+
+
+def data_column(field: str, control: str) -> str:
+    """What the long table calls a field of the tasks' data."""
+    return own_name(field) if field in (*LONG_TABLE, control) and field not in MEANINGFUL_FIELDS else field
+
+
+def text_column(data: pd.DataFrame) -> str | None:
+    """The field with a text's usual name, or else the one with the most words."""
+    if (column := column_named(data, SYNONYMS["text"])) is not None:
+        return column
+    words = {
+        str(field): sum(len(value.split()) - 1 for value in values.head(200) if isinstance(value, str) and value)
+        for field, values in data.items()
+    }
+    return max(words, key=words.__getitem__) if any(words.values()) else None
+
+
+def person(value: object) -> str:
+    """An annotator, whom Label Studio gives as an id, an address or an object."""
+    if isinstance(value, dict):
+        value = value.get("email") or value.get("username") or value.get("id")
+    return as_text(value)
+
+
+def choose_question(candidates: Sequence[str], wanted: str | None) -> str:
+    """The control that the user named, or the only one that was answered."""
+    if wanted is None and len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        raise EmoLabelError("No annotation answers a Choices question. Export a project that has some labels.")
+    if wanted is None:
+        raise EmoLabelError(
+            f"There are several questions ({listed(candidates)}). Choose one, as in --question {candidates[0]}."
+        )
+    if wanted not in candidates:
+        raise EmoLabelError(f"There is no question {wanted!r} (found: {listed(candidates)}). Name one of those.")
+    return wanted
+
+
+def _long_table(tasks: Iterable[Record], question: Question | str | None, source: str) -> pd.DataFrame:
+    annotated = [(task, found) for task in tasks if (found := _annotations(task))]
+    annotations = [annotation for _, found in annotated for annotation in found]
+    if isinstance(question, str | None):
+        controls = list(dict.fromkeys(name for each in annotations for name in answer_controls(each.get("result"))))
+        control, question = choose_question(controls, question) if controls else question or "", None
+    else:
+        control = question.control
+    fields: list[Record] = [task["data"] if isinstance(task.get("data"), Mapping) else {} for task, _ in annotated]
+    data = records_frame(fields, source)
+    text_field = question.text_field if question else text_column(data.drop(columns=control, errors="ignore"))
+    texts = [(question and question.text_of(own)) or as_text(own.get(text_field or "")) for own in fields]
+    task_ids = [as_text(task.get("id")) or str(place) for place, (task, _) in enumerate(annotated, start=1)]
+    own_ids = [as_text(own.get("item")) for own in fields]
+    items = name_items(own_ids, texts, task_ids)
+
+    rows = [_row(annotation, task, control, question) for task, found in annotated for annotation in found]
+    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
+    about = {"item": items, "text": texts, "task_id": task_ids}
+    for field in data.columns.drop([text_field, "item"] if items == own_ids else [text_field], errors="ignore"):
+        about[data_column(field, control)] = list(map(as_text, data[field].tolist()))
+    places = [place for place, (_, found) in enumerate(annotated) for _ in found]
+    columns = {**table, **pd.DataFrame(about, dtype=str).take(places).reset_index(drop=True)}
+    table = pd.DataFrame(dict.fromkeys(("item", "annotator", "label", "text")) | columns)
+    if question and (notes := _changes(question, table["label"].tolist(), annotations)):
+        table.attrs["notes"] = notes
+    return table
+
+
+def _annotations(task: Record) -> list[Record]:
+    found = task.get("annotations") or task.get("completions")  # Old exports say "completions".
+    return [each for each in found if isinstance(each, Mapping)] if isinstance(found, list) else []
+
+
+def _row(annotation: Record, task: Record, control: str, question: Question | None) -> tuple[object, ...]:
+    def joined(values: Iterable[str]) -> str:
+        return join_labels((question and question.label_of(value)) or value for value in values)
+
+    answer = decode_result(annotation.get("result"), control)
+    shown = answer.shown
+    if not shown and isinstance(prediction := annotation.get("prediction"), dict):
+        # The result lost its own record of what was on screen.
+        offer = decode_result(prediction.get("result"), control)
+        shown = offer.shown or offer.labels
+    return (
+        *(person(annotation.get("completed_by")), joined(answer.labels), *[joined(shown)] * 2, answer.opened_other),
+        *map(annotation.get, ("lead_time", "created_at", "updated_at", "id")),
+        as_text(annotation.get("project") or task.get("project")),
+        person(annotation.get("updated_by")),
+        bool(annotation.get("was_cancelled") or annotation.get("skipped")),
+        bool(annotation.get("ground_truth")),
+    )
+
+
+def _changes(question: Question, answers: list[str], annotations: list[Record]) -> list[str]:
+    """What the annotations show of a config that differs from the question's."""
+    names, notes = question.scheme.names, []
+    unanswered = (each.get("result") for each, answer in zip(annotations, answers, strict=True) if not answer)
+    renamed = Counter(
+        control
+        for result in unanswered
+        for control in answer_controls(result)
+        if all(map(question.label_of, decode_result(result, control).labels))
+    )
+    for control, count in renamed.most_common(1):
+        notes.append(
+            f"The labels of {counted(count, 'annotation')} are under the control {control}, and are not read. "
+            f"If it is the question, name it {question.control} in the labelling config."
+        )
+    if strangers := sorted({label for answer in set(answers) for label in split_labels(answer, names)} - set(names)):
+        notes.append(f"Annotators chose labels that the question lacks: {listed(strangers)}. Add them, or relabel.")
+    return notes
