@@ -1,15 +1,17 @@
 """Changing a config that a project already has, so that its annotations and its manager's edits still fit.
 
 `with_shortlist` puts a shortlist into a project's own config. `is_outdated` says whether an earlier EmoLabel made the
-screen, and `renewed` brings it up to date.
+screen, and `renewed` brings it up to date. `shortlist_copies` stops earlier predictions from pre-selecting a label.
 """
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from emolabel_config import screens
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.question import Question
+from emolabel_config.question import Question, Ranking
 from emolabel_config.results import is_bookkeeping
 from emolabel_config.tags import attribute, find_tags, find_views, read_xml, write_xml
 
@@ -62,6 +64,35 @@ def with_shortlist(xml: str, control: str | None = None, slots: int | None = Non
         slots = asked.slots
     _renew(config, style, asked.with_slots(slots).slots)
     return write_xml(config)
+
+
+def shortlist_copies(
+    question: Question, predictions: Iterable[Mapping[str, Any]], shown_version: str
+) -> Iterator[dict[str, Any]]:
+    """Copy each prediction that would pre-select a label, with its labels as a shortlist and the rest of it unchanged.
+
+    No config can make Label Studio ignore a prediction for a control. But of a task's predictions under one model
+    version it shows the newest, so importing the copies hides the originals and deletes nothing.
+
+    Args:
+        question: As the project's new config asks it.
+        predictions: All of the project's, as Label Studio lists them.
+        shown_version: The project's `model_version`. A task that has none of that version shows its newest.
+    """
+    in_order = sorted(predictions, key=lambda each: (each["model_version"] == shown_version, each["id"]))
+    for shown in {each["task"]: each for each in in_order}.values() if question.slots else ():
+        if not (labels := question.decode(shown["result"]).labels):
+            continue
+        [entry, *_] = [each for each in shown["result"] if each.get("from_name") == question.control]
+        scores = dict.fromkeys(labels, entry.get("score") or shown["score"] or 0)
+        match entry:
+            case {"meta": {"ranking": [{"label": _, "score": _}, *_] as ranking}}:
+                scores = {question.label_of(each["label"]) or "": each["score"] for each in ranking}
+        scores = {label: score for label, score in scores.items() if label in question.scheme.names}
+        ranked = Ranking(tuple(scores), tuple(scores.values()), min(len(scores), question.slots))
+        copy = question.prediction(ranked, shown["model_version"])
+        copy["result"] += [each for each in shown["result"] if each.get("from_name") != question.control]
+        yield copy | {"task": shown["task"], "score": shown["score"]}
 
 
 def _add_inset(config: Element, answer: Element, asked: Question) -> Element:

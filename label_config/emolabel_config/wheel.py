@@ -120,8 +120,8 @@ def segment(label: str) -> Segment:
     # A name runs along the longer side of its segment. On the four straight petals it fits unturned.
     along = angle if ring else angle + 90
     turn = (along + 90) % 180 - 90 if angle % 90 else 0
-    # At the top and the bottom, the innermost segments are wide enough for a name only near their outer edge.
-    radius = outer - 4 if not ring and not angle % 180 else (inner + outer) / 2
+    # A straight name in a curved band fits best a little inside its middle. In a wedge it needs the wide end.
+    radius = outer - 4 if not ring and not angle % 180 else (inner + outer) / 2 - (0.5 if label in BLENDS else 0)
     return Segment(shape, colour, *_point(radius, angle), turn)
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.question import Question
+from emolabel_config.question import Question, Ranking
 from emolabel_config.schemes import get_scheme, scheme_from_labels
-from emolabel_config.stored_configs import is_outdated, renewed, with_shortlist
+from emolabel_config.stored_configs import is_outdated, renewed, shortlist_copies, with_shortlist
 
 STORED = {path.stem: path.read_text() for path in Path(__file__).with_name("configs-0.2.0").glob("*.xml")}
 FOUR = scheme_from_labels(["joy", "fear", "anger", "sadness"])
@@ -130,3 +130,35 @@ def test_a_config_that_a_shortlist_would_break_is_refused(extra, cause):
 def test_one_config_holds_one_shortlist():
     with pytest.raises(EmoLabelError, match="room for one"):
         with_shortlist(STORED["inset"], "topic")
+
+
+def test_only_a_prediction_that_would_show_and_preselect_is_copied():
+    plain, listed = Question.parse(own_config()), Question.parse(with_shortlist(own_config()))
+    ranking = Ranking(("Sad", "Angry", "Happy", "Scared"), (0.4, 0.3, 0.2, 0.1), 2)
+    topic = {"from_name": "topic", "value": {"choices": ["billing"]}}
+
+    def foreign(label, version):
+        return {
+            "model_version": version,
+            "score": None,
+            "result": [{"from_name": "mood", "value": {"choices": [label]}}, topic],
+        }
+
+    by_task = [
+        (1, plain.prediction(ranking, "shown")),
+        (1, foreign("Happy", "other")),
+        (2, foreign("Happy", "other")),
+        (3, foreign("Happy", "other")),
+        (3, listed.prediction(ranking, "newer")),
+        (4, foreign("Removed", "shown")),
+    ]
+    stored = [each | {"id": number, "task": task} for number, (task, each) in enumerate(by_task)]
+    copies = list(shortlist_copies(listed, stored, "shown"))
+    assert {each["task"]: (each["model_version"], *listed.decode(each["result"])[:2]) for each in copies} == {
+        1: ("shown", None, ("Sad", "Angry")),
+        2: ("other", None, ("Happy",)),
+        4: ("shown", None, ()),
+    }
+    assert [each["task"] for each in copies if topic in each["result"]] == [2, 4]
+    stored += [each | {"id": 100 + each["task"]} for each in copies]
+    assert list(shortlist_copies(listed, stored, "shown")) == []

@@ -75,8 +75,8 @@ def new_page(browser):
     """Make a page with cookies of its own, which reaches nothing but loopback."""
     contexts = []
 
-    def make():
-        context = browser.new_context(viewport={"width": 1280, "height": 720})
+    def make(width=1280, height=720, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         context.set_default_timeout(90_000)
         context.route(lambda url: urlsplit(url).hostname != HOST, lambda route: route.abort())
@@ -91,8 +91,8 @@ def new_page(browser):
 def page_for(new_page, label_studio_url):
     """Make a page on which an account is logged in."""
 
-    def log_in(account):
-        page = new_page()
+    def log_in(account, **options):
+        page = new_page(**options)
         form = f"{label_studio_url}/user/login/"
         page.request.get(form)
         csrf = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken")

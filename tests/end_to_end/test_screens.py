@@ -1,24 +1,62 @@
 """The labelling screens lean on Label Studio's class names, so they are checked where annotators see them."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from emolabel_backend.label_studio.backends import attach_backend
-from emolabel_config.answers import decode_result
-from emolabel_config.building import build_config
-from emolabel_config.parsing import parse_config
-from emolabel_config.predictions import Ranking, encode_prediction
+from emolabel_config.question import Question, Ranking
 from emolabel_config.schemes import get_scheme, scheme_from_labels
+from emolabel_config.stored_configs import is_outdated, with_shortlist
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=20_000)
 
-EKMAN = get_scheme("ekman")
-WHEEL = get_scheme("plutchik-wheel")
+EKMAN = Question.for_scheme(get_scheme("ekman"))
+WHEEL = Question.for_scheme(get_scheme("plutchik-wheel"))
+RELEASED = Path(__file__).parents[1] / "config/configs-0.2.0"
+SENTENCE = "I can't believe they cancelled the concert an hour before it was due to start."
 TEXTS = {
     "I am terrified that something is hiding in the cellar.": "fear",
     "What wonderful news, I am so happy for you!": "joy",
     "I miss her so much that I cry every night.": "sadness",
 }
+MOODS = """<Choice value="joy" alias="1" hotkey="j"/><Choice value="sadness" alias="2" hotkey="s"/>
+  <Choice value="fear" alias="3" hotkey="f"/><Choice value="anger" alias="4" hotkey="a"/>"""
+
+
+def own_config(before="", attributes=""):
+    return f"""<View><Header value="Support ticket"/><Text name="body" value="$text"/>{before}
+      <!-- Agreed in March -->
+      <Choices name="mood" toName="body" showInline="true" {attributes}>{MOODS}</Choices></View>"""
+
+
+class Hand:
+    """Does what an annotator does, with one device."""
+
+    def __init__(self, page, device):
+        self.page, self.device = page, device
+
+    def choose(self, label):
+        if self.device == "key":
+            self.page.keyboard.press({"Other": "0"}.get(label, label[0]))
+        else:
+            # On the wheel every option fills the square and is clipped, so people aim at its name.
+            self._point_at(option(self.page, label).get_by_text(label).first)
+        expect(option(self.page, label).locator("input")).to_be_checked()
+
+    def press(self, button):
+        """Returns the result that Label Studio stored."""
+        with self.page.expect_response(lambda got: "/annotations" in got.url and got.request.method != "GET") as saved:
+            if self.device == "key":
+                self.page.keyboard.press("Control+Space" if button == "Skip" else "Control+Enter")
+            else:
+                self._point_at(self.page.locator(".lsf-controls").get_by_text(button, exact=True))
+        assert saved.value.ok
+        return saved.value.json()["result"]
+
+    def _point_at(self, target):
+        target.tap() if self.device == "touch" else target.click()
 
 
 def options_on_screen(page):
@@ -30,141 +68,297 @@ def options_on_screen(page):
 
 
 def option(page, label):
-    return page.locator(f".emo-answer label:has(input[name={label}])")
+    return page.locator(f".emo-answer label:has(input[name='{label}'])")
 
 
 def wait_for_task(page, text):
-    expect(page.locator(".emo-text")).to_have_text(text)
+    expect(page.locator(".lsf-richtext__container").get_by_text(text, exact=True)).to_be_visible()
 
 
-def submit(page):
-    with page.expect_response(lambda response: "/annotations" in response.url and response.status == 201):
-        page.get_by_role("button", name="Submit").first.click()
+def words_box(locator):
+    """Where an element's words are drawn, which can be outside the element."""
+    return locator.evaluate(
+        """tag => { const range = new Range(); range.selectNodeContents(tag);
+            return range.getBoundingClientRect().toJSON() }"""
+    )
 
 
-def exported_answers(gateway, project):
+def saved(gateway, project):
+    """Each task's first annotation, as Label Studio exports it."""
     tasks = gateway.request("GET", f"/api/projects/{project.id}/export", params={"exportType": "JSON"})
-    return {task["data"]["text"]: decode_result(task["annotations"][0]["result"], "emotion") for task in tasks}
+    return {task["data"]["text"]: task["annotations"][0] for task in tasks}
+
+
+def answers(gateway, project):
+    question = Question.parse(gateway.project(project.id).label_config)
+    return {
+        text: "skipped" if annotation["was_cancelled"] else question.decode(annotation["result"])
+        for text, annotation in saved(gateway, project).items()
+    }
+
+
+def open_from_table(page, gateway, project):
+    page.goto(f"{gateway.url}/projects/{project.id}/data?task={gateway.first_tasks(project.id, 1)[0]['id']}")
+    expect(page.locator(".emo-answer")).to_be_visible()
 
 
 @pytest.fixture
-def open_stored(gateway, label_studio, page_for):
-    """Open a project of one task whose shortlist was imported with it."""
+def make_project(gateway):
+    """Make a project whose tasks were imported with one shortlist."""
 
-    def open_project(scheme, shortlist, text="A sentence.", **options):
-        config = build_config(scheme, **options)
-        project = gateway.create_project("Stored shortlist", config, model_version="v1")
-        order = (*shortlist, *(label for label in scheme.names if label not in shortlist))
-        ranking = Ranking(order, (0.1,) * len(order), len(shortlist))
-        prediction = encode_prediction(parse_config(config), ranking, "v1")
-        gateway.import_tasks(project.id, [{"data": {"text": text, "item": "1"}, "predictions": [prediction]}])
-        page = page_for(label_studio)
+    def make(config, shortlist=(), texts=(SENTENCE,)):
+        project = gateway.create_project("Screens", config, model_version="v1")
+        question = Question.parse(config)
+        order = (*shortlist, *(label for label in question.scheme.names if label not in shortlist))
+        prediction = question.prediction(Ranking(order, (0.1,) * len(order), len(shortlist)), "v1")
+        fields = {"item": "1", "context": "Said before.", "votes": "joy 1, fear 1"}
+        gateway.import_tasks(
+            project.id, [{"data": fields | {"text": text}, "predictions": [prediction]} for text in texts]
+        )
+        return project
+
+    return make
+
+
+@pytest.fixture
+def open_stream(gateway, label_studio, page_for):
+    def open_project(project, **options):
+        page = page_for(label_studio, **options)
         page.goto(gateway.labelling_url(project.id))
-        wait_for_task(page, text)
-        return project, page
+        expect(page.locator(".emo")).to_be_attached()
+        return page
 
     return open_project
 
 
-def test_labelling_with_live_shortlists(gateway, label_studio, backend_url, page_for):
-    project = gateway.create_project("Live shortlists", build_config(EKMAN))
+SCREENS = {
+    "list": (EKMAN.with_slots(0).render(context=True), ()),
+    # Nothing listens at the panel's address, which must not stop the labelling.
+    "shortlist": (EKMAN.render(panel_url="http://127.0.0.1:1/panel.svg"), ("fear", "joy")),
+    "wheel": (WHEEL.render(), ("fear", "joy")),
+    "adjudication": (EKMAN.with_slots(0).render(votes=True), ()),
+    "inset": (with_shortlist(own_config()), ("fear", "joy")),
+}
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_submit_skip_and_update_by_mouse_touch_and_key(screen, gateway, make_project, open_stream):
+    config, shortlist = SCREENS[screen]
+    devices, has_other = ("mouse", "touch", "key"), screen in ("shortlist", "inset")
+    texts = [f"{step} by {device}." for device in devices for step in ("Answer", "Skip")]
+    project = make_project(config, shortlist, [*texts, "The last."])
+    page = open_stream(project, has_touch=True)
+    expected = {}
+    for device in devices:
+        hand = Hand(page, device)
+        wait_for_task(page, f"Answer by {device}.")
+        assert page.locator(".emo-answer input:checked").count() == 0
+        hand.choose("joy")
+        assert Question.parse(config).decode(hand.press("Submit")) == ({"joy": 1}, shortlist, False)
+
+        wait_for_task(page, f"Skip by {device}.")
+        page.get_by_test_id("prev-task").click()
+        wait_for_task(page, f"Answer by {device}.")
+        if has_other:
+            expect(option(page, "anger")).to_be_hidden()
+            hand.choose("Other")
+        hand.choose("anger")
+        hand.press("Update")
+        expected[f"Answer by {device}."] = ({"anger": 1}, shortlist, has_other)
+
+        expect(page.locator(".lsf-controls button", has_text="Update")).to_be_disabled()
+        page.get_by_test_id("next-task").click()
+        wait_for_task(page, f"Skip by {device}.")
+        hand.press("Skip")
+        expected[f"Skip by {device}."] = "skipped"
+    assert answers(gateway, project) == expected
+
+
+def test_live_shortlists_come_in_order_and_other_is_no_answer(gateway, backend_url, open_stream):
+    project = gateway.create_project("Live shortlists", EKMAN.render())
     gateway.import_tasks(project.id, [{"data": {"text": text}} for text in TEXTS])
     attach_backend(gateway, project.id, backend_url)
-    page = page_for(label_studio)
-    page.goto(gateway.labelling_url(project.id))
-    by_mouse, by_key, under_other = TEXTS
-    seen = {}
-
-    def look(text):
+    page = open_stream(project)
+    hand, expected = Hand(page, "mouse"), {}
+    for text, emotion in TEXTS.items():
         wait_for_task(page, text)
         expect(option(page, "Other")).to_be_visible()
-        *seen[text], other = options_on_screen(page)
-        assert (len(seen[text]), seen[text][0], other) == (3, TEXTS[text], "Other")
-        assert page.locator(".emo-answer input:checked").count() == 0
-
-    look(by_mouse)
-    option(page, "fear").hover()
-    expect(page.get_by_text("Afraid or worried")).to_be_visible()
-    option(page, seen[by_mouse][1]).click()
-    submit(page)
-
-    look(by_key)
-    page.keyboard.press("j")
-    submit(page)
-
-    look(under_other)
-    option(page, "Other").click()
-    rest = [label for label in EKMAN.names if label not in seen[under_other]]
-    assert options_on_screen(page) == [*seen[under_other], "Other", *rest]
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_text("Choose one emotion first.")).to_be_visible()
-    page.get_by_role("button", name="OK").click()
-    option(page, rest[-1]).click()
-    submit(page)
-
-    assert exported_answers(gateway, project) == {
-        by_mouse: ((seen[by_mouse][1],), tuple(seen[by_mouse]), False),
-        by_key: (("joy",), tuple(seen[by_key]), False),
-        under_other: ((rest[-1],), tuple(seen[under_other]), True),
-    }
+        *shown, other = options_on_screen(page)
+        assert (len(shown), shown[0], other) == (3, emotion, "Other")
+        hand.choose("Other")
+        rest = [label for label in EKMAN.scheme.names if label not in shown]
+        assert options_on_screen(page) == [*shown, "Other", *rest]
+        if emotion == "fear":
+            page.get_by_role("button", name="Submit").first.click()
+            expect(page.get_by_text("Choose one emotion first.")).to_be_visible()
+            page.get_by_role("button", name="OK").click()
+            # A definition lies over the option above it, and must not take that option's clicks.
+            option(page, shown[1]).get_by_text(shown[1]).hover()
+            expect(page.get_by_test_id("tooltip")).to_be_visible()
+        hand.choose(emotion)
+        hand.press("Submit")
+        expected[text] = ({emotion: 1}, tuple(shown), True)
+    assert answers(gateway, project) == expected
 
 
-def test_with_no_prediction_all_labels_show_in_fixed_order_and_markup_stays_text(open_stored):
-    labels = ["<b>bold</b>", 'say "hi"', "it's", "😢 Sad"]
-    _, page = open_stored(scheme_from_labels(labels), [], text="<img src=x onerror=alert(1)> costs $text")
+def test_any_labels_and_texts_are_shown_as_they_are_meant(make_project, open_stream):
+    labels = ["<b>bold</b>", 'say "hi"', "😢 Sad", "فرح!", "Weltschmerz" * 6, "a label that goes on " * 5 + "and on"]
+    labels += [f"label {number}" for number in range(14)]
+    markup, arabic = "<img src=x onerror=alert(1)> costs $text", "أنا سعيد جدا اليوم!"
+    config = Question.for_scheme(scheme_from_labels(labels)).render()
+    page = open_stream(make_project(config, texts=[f"{markup}\n{arabic}", "", " \n "]))
+    wait_for_task(page, markup)
     assert options_on_screen(page) == labels
     assert page.locator(".emo b, .emo img").count() == 0
+    for label in page.locator(".emo-pick label").all():
+        box = label.bounding_box()
+        assert words_box(label)["right"] <= box["x"] + box["width"]
+        assert label.evaluate("tag => tag.scrollWidth <= tag.clientWidth")
+    frame = page.locator(".emo-text").bounding_box()
+    assert words_box(page.get_by_text(markup))["left"] < frame["x"] + 40
+    assert words_box(page.get_by_text(arabic))["right"] > frame["x"] + frame["width"] - 40
+
+    def notice_shows(shows):
+        page.wait_for_function(
+            """shows => { const text = document.querySelector(".emo-text .lsf-richtext__container");
+                const notice = text && getComputedStyle(text, "::before");
+                return notice?.content.includes("This text is empty.") && (notice.height != "0px") == shows }""",
+            arg=shows,
+        )
+
+    notice_shows(False)
+    for task in (1, 2):
+        Hand(page, "mouse").press("Skip")
+        expect(page.locator(".emo-text .lsf-richtext__line")).to_have_count(task)
+        expect(page.locator(".emo-text")).to_have_text("")
+        notice_shows(True)
 
 
-def test_the_wheel_fits_highlights_the_suggested_petals_and_takes_every_click(gateway, open_stored):
-    # Nothing listens at the panel's address, which must not stop the labelling.
-    project, page = open_stored(WHEEL, ["rage", "anger"], panel_url="http://127.0.0.1:1/panel.svg")
-    wheel = page.locator(".emo-pick .lsf-choices").bounding_box()
-    assert wheel["y"] + wheel["height"] <= page.get_by_role("button", name="Submit").first.bounding_box()["y"]
-    expect(page.locator(".emo-text")).to_be_in_viewport(ratio=1)
-
+def test_the_wheel_can_be_read_on_a_low_screen_and_takes_every_click(gateway, make_project, open_stream):
+    project = make_project(WHEEL.render(), ["rage", "anger"], [SENTENCE, SENTENCE * 40])
+    page = open_stream(project, width=1366, height=640)
+    wheel = page.locator(".emo-pick .lsf-choices")
+    expect(wheel).to_be_in_viewport(ratio=1)
+    assert page.locator(".emo-name").first.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 12.5
     lit = page.locator(".emo-pick .lsf-choice").evaluate_all(
         """parts => parts.filter(part => getComputedStyle(part).getPropertyValue("--lit"))
             .map(part => part.querySelector("input").name)"""
     )
     assert lit == ["annoyance", "anger", "rage"]
+    hand = Hand(page, "mouse")
+    for label in WHEEL.scheme.names:
+        hand.choose(label)
+    hand.press("Submit")
+    assert answers(gateway, project) == {SENTENCE: ({"neutral": 1}, ("rage", "anger"), False)}
 
-    for label in WHEEL.names:
-        name = option(page, label).locator(".emo-name").bounding_box()
-        page.mouse.click(name["x"] + name["width"] / 2, name["y"] + name["height"] / 2)
-        expect(option(page, label).locator("input")).to_be_checked()
-    page.keyboard.press("j")
-    submit(page)
-    assert list(exported_answers(gateway, project).values()) == [(("joy",), ("rage", "anger"), False)]
-
-
-OWN_CONFIG = """<View><Header value="Support ticket"/><Text name="body" value="$review"/>
-  <Choices name="topic" toName="body" showInline="true"><Choice value="billing"/><Choice value="delivery"/></Choices>
-  <!-- Agreed in March -->
-  <Choices name="mood" toName="body" showInline="true">
-    <Choice value="Happy" alias="h"/><Choice value="Sad" alias="s"/><Choice value="Scared" alias="f"/>
-    <Choice value="Angry" alias="a"/><Choice value="Calm"/>
-  </Choices></View>"""
+    wait_for_task(page, SENTENCE * 40)
+    page.mouse.move(200, 300)
+    page.mouse.wheel(0, 800)
+    page.wait_for_function("document.querySelector('.emo-text').getBoundingClientRect().top < -700")
+    expect(wheel).to_be_in_viewport(ratio=1)
 
 
-def test_a_project_in_use_gets_the_shortlist_in_its_own_config(emolabel, gateway, label_studio, backend_url, page_for):
-    project = gateway.create_project("Tickets", OWN_CONFIG)
-    gateway.import_tasks(project.id, [{"data": {"review": text}} for text in ("Done before.", *TEXTS)])
-    earlier = {"from_name": "mood", "to_name": "body", "type": "choices", "value": {"choices": ["a"]}}
+def test_the_wheel_and_its_text_fit_the_pane_beside_the_table(gateway, label_studio, make_project, page_for):
+    project = make_project(WHEEL.render(panel_url="http://127.0.0.1:1/panel.svg"), ["rage"])
+    page = page_for(label_studio, height=800)
+    open_from_table(page, gateway, project)
+    expect(page.locator(".emo-text .lsf-richtext__container")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".emo-pick .lsf-choices")).to_be_in_viewport(ratio=1)
+    hand = Hand(page, "mouse")
+    for label, button in [("rage", "Submit"), ("awe", "Update")]:
+        hand.choose(label)
+        hand.press(button)
+        assert answers(gateway, project) == {SENTENCE: ({label: 1}, ("rage",), False)}
+        expect(page.locator(".lsf-controls").get_by_text("Update")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["shortlist", "inset"])
+def test_a_released_screen_is_renewed_in_a_project_with_annotations(name, emolabel, gateway, make_project, open_stream):
+    config = (RELEASED / f"{name}.xml").read_text().replace("$review", "$text")
+    first, second, *_ = Question.parse(config).scheme.names
+    project = make_project(config, [second, first], ["Before.", "After."])
+    page = open_stream(project)
+    Hand(page, "mouse").choose(first)
+    Hand(page, "key").press("Submit")
+    assert is_outdated(gateway.project(project.id).label_config)
+    gateway.update_project(project.id, label_config=emolabel("config", "--project", project.id).out)
+    assert not is_outdated(gateway.project(project.id).label_config)
+    page.goto(gateway.labelling_url(project.id))
+    wait_for_task(page, "After.")
+    assert options_on_screen(page) == [second, first, "Other"]
+    Hand(page, "mouse").choose(first)
+    Hand(page, "mouse").press("Submit")
+    assert answers(gateway, project) == dict.fromkeys(["Before.", "After."], ({first: 1}, (second, first), False))
+
+
+def test_a_shortlist_keeps_a_configs_conditions_filter_and_keys(gateway, make_project, open_stream):
+    topics = "".join(f'<Choice value="topic {number}"/>' for number in range(1, 13))
+    before = f"""<Choices name="topic" toName="body" showInline="true">{topics}</Choices>
+      <Filter name="search" toName="mood" minlength="1" hotkey="shift+f"/>"""
+    condition = 'visibleWhen="choice-selected" whenTagName="topic" whenChoiceValue="topic 10"'
+    project = make_project(with_shortlist(own_config(before, condition)), ["fear", "joy"], ["First.", "Second."])
+    page = open_stream(project)
+    hand = Hand(page, "mouse")
+    wait_for_task(page, "First.")
+    assert options_on_screen(page) == []
+
+    page.keyboard.press("0")  # Label Studio deals it to the tenth choice.
+    expect(option(page, "Other")).to_be_visible()
+    assert options_on_screen(page) == ["fear", "joy", "Other"]
+    page.get_by_placeholder("Quick Filter").press_sequentially("sad")
+    expect(option(page, "sadness")).to_be_visible()
+    assert options_on_screen(page) == ["Other", "sadness"]
+    hand.choose("sadness")
+    hand.press("Submit")
+
+    wait_for_task(page, "Second.")
+    for key in "0ha":
+        page.keyboard.press(key)
+    hand.press("Submit")
+    assert answers(gateway, project) == {
+        "First.": ({"sadness": 1}, ("fear", "joy"), False),
+        "Second.": ({"anger": 1}, ("fear", "joy"), True),
+    }
+    assert {"choices": ["topic 10"]} in [entry["value"] for entry in saved(gateway, project)["First."]["result"]]
+
+
+def test_earlier_predictions_become_shortlists_and_are_kept(emolabel, gateway, make_project, open_stream):
+    project = make_project(own_config(), ["fear", "joy"], ["In the table.", "In the stream."])
+    assert "--save" in emolabel("config", "--project", project.id).err
+    assert "shortlist: 2" in emolabel("config", "--project", project.id, "--save").out
+    assert "shortlist" not in emolabel("config", "--project", project.id, "--save").out
+    assert len(gateway.request("GET", "/api/predictions/", params={"project": project.id})) == 4
+    assert "<!-- Agreed in March -->" in gateway.project(project.id).label_config
+
+    page = open_stream(project)
+    hand = Hand(page, "mouse")
+    for url in (None, gateway.labelling_url(project.id)):
+        page.goto(url) if url else open_from_table(page, gateway, project)
+        wait_for_task(page, "In the stream." if url else "In the table.")
+        assert options_on_screen(page) == ["fear", "joy", "Other"]
+        assert page.locator(".emo-answer input:checked").count() == 0
+        hand.choose("joy")
+        hand.press("Submit")
+    assert list(answers(gateway, project).values()) == [({"joy": 1}, ("fear", "joy"), False)] * 2
+
+
+def test_a_project_in_use_gets_live_shortlists_in_its_own_config(emolabel, gateway, backend_url, open_stream):
+    project = gateway.create_project("Tickets", own_config())
+    afraid, *_ = TEXTS
+    gateway.import_tasks(project.id, [{"data": {"text": text}} for text in ("Done before.", afraid)])
+    earlier = {"from_name": "mood", "to_name": "body", "type": "choices", "value": {"choices": ["4"]}}
     first = gateway.first_tasks(project.id, 1)[0]["id"]
     gateway.request("POST", f"/api/tasks/{first}/annotations/", json={"result": [earlier]})
     gateway.update_project(project.id, label_config=emolabel("config", "--project", project.id).out)
-    assert "<!-- Agreed in March -->" in gateway.project(project.id).label_config
-    assert "has a shortlist already" in emolabel("config", "--project", project.id).err
-    assert "→ " in emolabel("connect", project.id, "--backend", backend_url).out
+    assert emolabel("connect", project.id, "--backend", backend_url).code == 0
 
-    page = page_for(label_studio)
-    page.goto(gateway.labelling_url(project.id))
+    page = open_stream(project)
     expect(option(page, "Other")).to_be_visible()
-    shown = options_on_screen(page)
-    assert (len(shown), shown[0], shown[-1]) == (3, "Scared", "Other")
-    expect(page.get_by_text("billing")).to_be_visible()
-    option(page, "Scared").click()
-    submit(page)
-    answers = [decode_result(task["annotations"][0]["result"], "mood") for task in list(gateway.tasks(project.id))[:2]]
-    assert [(answer.labels, answer.shown[:1]) for answer in answers] == [(("a",), ()), (("f",), ("f",))]
+    *shown, _ = options_on_screen(page)
+    assert (len(shown), shown[0]) == (2, "fear")
+    Hand(page, "mouse").choose("fear")
+    Hand(page, "mouse").press("Submit")
+    assert answers(gateway, project) == {
+        "Done before.": ({"anger": 1}, (), False),
+        afraid: ({"fear": 1}, tuple(shown), False),
+    }

@@ -4,6 +4,7 @@ import typer
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import LabelsOption, QuestionOption, SchemeOption, chosen_scheme, project_number
+from emolabel_scripts.output import note, say
 
 
 def config(
@@ -15,24 +16,52 @@ def config(
     context: Annotated[bool, typer.Option("--context", help="Show each task's `context` field too.")] = False,
     project: Annotated[
         int | None,
-        typer.Option(metavar="ID", parser=project_number, help="Put a shortlist into this project's own config."),
+        typer.Option(
+            metavar="ID",
+            parser=project_number,
+            help="Put a shortlist into this project's config, or renew the one it has.",
+        ),
     ] = None,
     question: QuestionOption = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Store the config in the project, and show its predictions as shortlists.")
+    ] = False,
 ) -> None:
     """Print a labelling config to paste into a Label Studio project."""
     from emolabel_config.question import Question
     from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme
-    from emolabel_config.stored_configs import with_shortlist
 
     if project is None:
+        if save:
+            raise EmoLabelError("--save needs a project to store the config in. Name one with --project.")
         asked = Question.for_scheme(chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME), top)
         print(asked.render(context=context))
         return
     if scheme or labels or context:
         raise EmoLabelError("A project keeps its own labels and fields. Leave out --scheme, --labels and --context.")
+    import orjson
+
     from emolabel_backend.label_studio.backends import asked_question
     from emolabel_backend.label_studio.gateway import Gateway
+    from emolabel_config.stored_configs import shortlist_copies, with_shortlist
 
     gateway = Gateway.from_environment()
     own = gateway.project(project)
-    print(with_shortlist(own.label_config, asked_question(gateway, own, question).control, top))
+    control = asked_question(gateway, own, question).control
+    xml = with_shortlist(own.label_config, control, top)
+    if save:
+        gateway.update_project(project, label_config=xml)
+        say(f"Saved the config of project {project}.")
+    else:
+        print(xml)
+    # Raw, as the copies must keep every key that another model put into its results.
+    predictions = gateway.request("GET", "/api/predictions/", params={"project": project})
+    copies = list(shortlist_copies(Question.parse(xml, control), predictions, own.model_version))
+    if copies and save:
+        gateway.import_predictions(project, list(map(orjson.dumps, copies)))
+        say(f"Predictions that now show as a shortlist: {len(copies)}. The originals are kept.")
+    elif copies:
+        note(
+            "Pasting is not enough here: the project's stored predictions would go on pre-selecting a label. "
+            "Run this again with --save, which shows them as shortlists."
+        )
