@@ -1,1 +1,1 @@
-"""What is asked and how the answer is read: schemes, labelling configs, predictions and answers."""
+"""What is asked and how it is answered. Start at `question.Question` and `answer.Answer`."""

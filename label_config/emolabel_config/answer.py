@@ -7,7 +7,7 @@ matters, such as a shortlist. No other module knows the separator.
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
-from emolabel_config.wording import known_emotion, label_key
+from emolabel_config.emotions import known_emotion, label_key
 
 NO_EMOTION = "neutral"
 """How a file spells the empty answer. An empty cell is no answer at all."""

@@ -11,6 +11,8 @@ Polarity = Literal["positive", "negative", "either", "neutral"]
 
 
 class Emotion(TypedDict):
+    """One entry of emotions.toml."""
+
     polarity: Polarity
     description: str
     wordings: list[str]
@@ -25,6 +27,9 @@ def emotions() -> dict[str, Emotion]:
 def label_key(wording: str) -> str:
     """What two spellings of one label have in common.
 
+    Args:
+        wording: A label as someone typed it.
+
     >>> label_key(" No  Emotion ")
     'no emotion'
     """
@@ -35,6 +40,9 @@ def known_emotion(wording: str) -> str | None:
     """The emotion that a label names, whatever its case, word form, emoji or numbering.
 
     A label that joins several names counts only where they all mean one emotion.
+
+    Args:
+        wording: A label as someone typed it. One that names no known emotion gives None.
 
     >>> [known_emotion(label) for label in ("😢 Sad", "1. ANGRY", "no_emotion", "Joy / happy", "not happy")]
     ['sadness', 'anger', 'neutral', 'joy', None]

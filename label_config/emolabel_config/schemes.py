@@ -1,4 +1,7 @@
-"""Sets of labels, with their descriptions, polarity and distances."""
+"""Sets of labels, with their descriptions, polarity and distances.
+
+`get_scheme` gives a built-in scheme, `scheme_from_labels` makes a user's own, and `as_scheme` takes either.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -33,6 +36,8 @@ _SENTIMENTS: dict[str, Polarity] = {"positive": "positive", "negative": "negativ
 
 @dataclass(frozen=True)
 class Label:
+    """One option of a question. Only the labels of Plutchik's schemes have a point on the wheel."""
+
     name: str
     description: str = ""
     polarity: Polarity = "either"
@@ -41,11 +46,14 @@ class Label:
 
 @dataclass(frozen=True)
 class Scheme:
+    """The labels that can be chosen, in the order in which they are listed."""
+
     name: str
     labels: tuple[Label, ...]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The labels as they are spelt."""
         return tuple(label.name for label in self.labels)
 
     @property
@@ -60,7 +68,11 @@ class Scheme:
         return max(1, sum(label.polarity != "neutral" for label in self.labels) // 2)
 
     def find(self, wording: str) -> str | None:
-        """The label that is spelt like this, case and spaces aside."""
+        """The label that is spelt like this, case and spaces aside.
+
+        Args:
+            wording: Any text. One that is no label gives None.
+        """
         return self._name_by_key.get(label_key(wording))
 
     def distances(self) -> NDArray[np.float64]:
@@ -80,7 +92,11 @@ type SchemeLike = Scheme | str | Sequence[str]
 
 
 def get_scheme(name: str) -> Scheme:
-    """A built-in scheme, by name."""
+    """A built-in scheme, by name.
+
+    Args:
+        name: "ekman", "plutchik", "plutchik-wheel" or "goemotions".
+    """
     if (labels := BUILT_IN_LABELS.get(label_key(name))) is None:
         raise EmoLabelError(
             f"There is no scheme named {name!r}. Use one of {', '.join(BUILT_IN_LABELS)}, or list your own labels."
@@ -92,6 +108,10 @@ def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | N
     """A scheme in the user's own wording and order. Known emotions bring their description and polarity.
 
     The labels of a built-in scheme, in any order or letter case, get its name and its geometry.
+
+    Args:
+        names: At least two different labels.
+        descriptions: What annotators are told of a label, by its name.
 
     >>> scheme_from_labels(["Happy", "no emotion", "hungry"]).labels[0].polarity
     'positive'
@@ -108,6 +128,11 @@ def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | N
 
 
 def as_scheme(scheme: SchemeLike) -> Scheme:
+    """Take a scheme in any of the forms that users give one.
+
+    Args:
+        scheme: A scheme, a built-in scheme's name, or a list of labels.
+    """
     if isinstance(scheme, Scheme):
         return scheme
     return get_scheme(scheme) if isinstance(scheme, str) else scheme_from_labels(map(str, scheme))

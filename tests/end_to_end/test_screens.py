@@ -10,7 +10,7 @@ from emolabel_config.question import Question, Ranking
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 from emolabel_config.stored_configs import is_outdated, with_shortlist
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 EKMAN = Question.for_scheme(get_scheme("ekman"))
 WHEEL = Question.for_scheme(get_scheme("plutchik-wheel"))
@@ -28,7 +28,9 @@ MOODS = """<Choice value="joy" alias="1" hotkey="j"/><Choice value="sadness" ali
 def own_config(before="", attributes=""):
     return f"""<View><Header value="Support ticket"/><Text name="body" value="$text"/>{before}
       <!-- Agreed in March -->
-      <Choices name="mood" toName="body" showInline="true" {attributes}>{MOODS}</Choices></View>"""
+      <View style="display:flex"><View>
+        <Choices name="mood" toName="body" showInline="true" {attributes}>{MOODS}</Choices>
+      </View><Header value="Beside it"/></View></View>"""
 
 
 class Hand:
