@@ -49,19 +49,19 @@ def config(
     own = gateway.project(project)
     control = asked_question(gateway, own, question).control
     xml = with_shortlist(own.label_config, control, top)
-    if save:
-        gateway.update_project(project, label_config=xml)
-        say(f"Saved the config of project {project}.")
-    else:
+    if not save:
         print(xml)
+        if gateway.counts(project).predictions:
+            note(
+                "Pasting does not change the project's stored predictions. If they pre-select a label today, "
+                "run this again with --save, which shows them as shortlists."
+            )
+        return
     # Raw, as the copies must keep every key that another model put into its results.
     predictions = gateway.request("GET", "/api/predictions/", params={"project": project})
     copies = list(shortlist_copies(Question.parse(xml, control), predictions, own.model_version))
-    if copies and save:
+    gateway.update_project(project, label_config=xml)
+    say(f"Saved the config of project {project}.")
+    if copies:
         gateway.import_predictions(project, list(map(orjson.dumps, copies)))
         say(f"Predictions that now show as a shortlist: {len(copies)}. The originals are kept.")
-    elif copies:
-        note(
-            "Pasting is not enough here: the project's stored predictions would go on pre-selecting a label. "
-            "Run this again with --save, which shows them as shortlists."
-        )
