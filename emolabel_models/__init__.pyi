@@ -1,14 +1,13 @@
 from .agreement.coefficients import fleiss_kappa, krippendorff_alpha
 from .agreement.estimate import Estimate
-from .agreement.measuring import Agreement, measure_agreement
-from .confidence.consensus import Consensus, find_consensus
-from .confidence.projection import project_labels
+from .agreement.summary import Agreement, measure_agreement
+from .confidence.consensus import Consensus, find_consensus, project_labels
 from .confidence.ranks import Ranks, rank_annotators
-from .effects.measuring import Effects, measure_effects
+from .effects.summary import Effects, measure_effects
 from .evaluation.comparison import evaluate
 from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
-from .rankers.suggesting import suggest
-from .rankers.training import train
+from .rankers.labelled import train
+from .rankers.suggest import suggest
 from .report.page import render_report, write_report
 from .votes.layouts.task_export import annotations_from_tasks
 from .votes.reader import read_annotations, read_votes

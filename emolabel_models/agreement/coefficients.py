@@ -17,7 +17,7 @@ from emolabel_models.agreement.estimate import (
     wording,
 )
 from emolabel_models.votes.cells import Floats
-from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.reader import Source, read_votes
 
 NO_OVERLAP = "no item has two annotations"
 ONE_LABEL = "everyone used one label, so chance explains all agreement"
@@ -25,6 +25,9 @@ ONE_LABEL = "everyone used one label, so chance explains all agreement"
 
 def krippendorff_alpha(source: Source) -> Estimate:
     """Krippendorff's nominal alpha. Items with a single annotation are left out.
+
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
 
     >>> import pandas as pd
     >>> round(krippendorff_alpha(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
@@ -38,6 +41,9 @@ def fleiss_kappa(source: Source) -> Estimate:
 
     Items with a single annotation count towards label shares but not towards agreement.
 
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
+
     >>> import pandas as pd
     >>> round(fleiss_kappa(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
     0.467
@@ -46,7 +52,7 @@ def fleiss_kappa(source: Source) -> Estimate:
 
 
 def raw_agreement_of(counts: Counts) -> Estimate:
-    """The share of an item's pairs of votes that agree, averaged over items."""
+    """The share of an item's pairs of votes that agree, averaged over the items of `counts`."""
     if not (n := int(counts.pairable.sum())):
         return Estimate(None, reason=NO_OVERLAP)
     observed, influence = _observed_disagreement(counts)
@@ -55,16 +61,27 @@ def raw_agreement_of(counts: Counts) -> Estimate:
 
 
 def kappa_of(counts: Counts) -> Estimate:
+    """Fleiss' kappa of the votes in `counts`."""
     return _against_chance(counts, lambda shares: shares, bounded=True)
 
 
 def ac1_of(counts: Counts, categories: int) -> Estimate:
-    """Gwet's AC1, which unlike kappa does not sink when one label prevails."""
+    """Gwet's AC1, which unlike kappa does not sink when one label prevails.
+
+    Args:
+        counts: The votes.
+        categories: How many answers could have been given.
+    """
     return _against_chance(counts, lambda shares: (1 - shares) / (categories - 1), bounded=False)
 
 
 def alpha_of(counts: Counts, distances: Floats | None = None) -> Estimate:
-    """Alpha with these distances between answers, or with 0 and 1."""
+    """Krippendorff's alpha.
+
+    Args:
+        counts: The votes.
+        distances: Between each two answers. None stands for 0 and 1.
+    """
     used = counts.by_answer(counts.count * counts.pairable[counts.item])
     if undefined := _undefined(counts, used):
         return undefined

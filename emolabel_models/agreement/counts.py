@@ -21,6 +21,7 @@ class Counts:
 
     @classmethod
     def of(cls, item: Codes, answer: Codes, answer_count: int) -> Counts:
+        """Count votes, given each one's `item` and its `answer`, one of `answer_count`."""
         cells, count = occurrences(item * answer_count + answer)
         item, answer = np.divmod(cells, answer_count)
         item = np.cumsum(np.diff(item, prepend=-1) > 0) - 1  # Items with no vote here get no number.

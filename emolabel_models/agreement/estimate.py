@@ -47,7 +47,7 @@ class Estimate:
 
 
 def wording(value: float) -> str | None:
-    """Landis and Koch's (1977) word for a coefficient, as it reads to two decimals.
+    """Landis and Koch's (1977) word for a coefficient's `value`, as it reads to two decimals.
 
     >>> [wording(value) for value in (-0.1, 0.2, 0.61, 0.95)]
     ['poor', 'slight', 'substantial', 'almost perfect']
@@ -60,7 +60,7 @@ def wording(value: float) -> str | None:
 
 
 def or_none(value: ArrayLike | None) -> float | None:
-    """A plain number, or None for one that is missing or undefined."""
+    """`value` as a plain number, or None where it is missing or undefined."""
     number = np.asarray(value, dtype=float).item()
     return number if math.isfinite(number) else None
 
@@ -78,6 +78,11 @@ def share_interval(share: ArrayLike, variance: ArrayLike, count: ArrayLike) -> t
     """Wilson's interval for a share, at the sample size that gives it this variance.
 
     Unlike value ± error it stays between 0 and 1, and keeps a width where all `count` items came out alike.
+
+    Args:
+        share: From 0 to 1.
+        variance: The share's sampling variance.
+        count: The items that it rests on.
     """
     share, variance = np.clip(share, 0, 1), np.asarray(variance, dtype=float)
     spread = share * (1 - share)
@@ -91,9 +96,14 @@ def share_interval(share: ArrayLike, variance: ArrayLike, count: ArrayLike) -> t
 def coefficient_interval(
     observed: ArrayLike, expected: ArrayLike, variance: ArrayLike, count: ArrayLike, ceiling: ArrayLike = 1.0
 ) -> tuple[Floats, Floats]:
-    """The interval of 1 − observed / expected disagreement, given that coefficient's variance.
+    """The interval of 1 − observed / expected disagreement.
 
-    `ceiling` is the most disagreement that the labels' shares allow, which is little where one label prevails.
+    Args:
+        observed: The disagreement found.
+        expected: The disagreement that chance would give.
+        variance: The coefficient's sampling variance.
+        count: The items that it rests on.
+        ceiling: The most disagreement that the labels' shares allow, which is little where one label prevails.
     """
     scale = np.asarray(ceiling, dtype=float) / expected
     low, high = share_interval(np.asarray(observed, dtype=float) / ceiling, variance / scale**2, count)

@@ -8,13 +8,20 @@ from emolabel_models.agreement.estimate import coefficient_interval, wording
 from emolabel_models.votes.cells import MISSING, Codes, Floats, named, totals
 from emolabel_models.votes.votes import Votes
 
+PAIRED_ANNOTATORS = 100
+
 
 def two_rater_kappa(
     group: Codes, first: Codes, second: Codes, count: Floats | None = None, pooled: bool = False
 ) -> pd.DataFrame:
-    """Cohen's kappa within each group, or with `pooled` label shares Fleiss' kappa for two raters.
+    """Cohen's kappa within each group.
 
-    `first` and `second` are the two answers on an item, and `count` how many such items there are.
+    Args:
+        group: For each entry, the pair of raters that it belongs to.
+        first: One rater's answer.
+        second: The other's answer on the same item.
+        count: How many items each entry stands for. By default, one.
+        pooled: Whether to pool the two raters' label shares, which gives Fleiss' kappa.
 
     >>> table = np.array([[0, 4, 1], [0, 8, 0], [0, 1, 5]])
     >>> first, second = np.nonzero(table)
@@ -56,8 +63,13 @@ def two_rater_kappa(
     )
 
 
-def pair_kappas(votes: Votes, limit: int) -> pd.DataFrame:
-    """Cohen's kappa for each pair with items in common, among the `limit` annotators with most votes."""
+def pair_kappas(votes: Votes, limit: int = PAIRED_ANNOTATORS) -> pd.DataFrame:
+    """Cohen's kappa for each pair with items in common.
+
+    Args:
+        votes: The votes.
+        limit: How many annotators to pair up. Those with most votes are taken.
+    """
     from scipy import sparse
 
     busiest = np.sort(np.argsort(-np.bincount(votes.annotator), kind="stable")[:limit])
@@ -80,7 +92,7 @@ def pair_kappas(votes: Votes, limit: int) -> pd.DataFrame:
 
 
 def gold_kappas(votes: Votes) -> pd.DataFrame:
-    """Each annotator's accuracy and Cohen's kappa on the items that have a gold label."""
+    """Each annotator's accuracy and Cohen's kappa on those of their `votes` that have a gold label."""
     gold = votes.gold[votes.item]
     known = gold != MISSING
     table = two_rater_kappa(votes.annotator[known], votes.answer[known], gold[known])

@@ -1,6 +1,8 @@
-"""The finished data set: one label for each item."""
+"""What is each item's label? `find_consensus`, and `project_labels` to carry it over to translations."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,27 +10,33 @@ import pandas as pd
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.confidence.ballots import Ballots
-from emolabel_models.confidence.calibration import SEEDS_NEEDED
-from emolabel_models.confidence.deciding import decide
-from emolabel_models.confidence.following import fit_with_following
-from emolabel_models.confidence.ranks import Ranks, rank_annotators
+from emolabel_models.confidence.dawid_skene import fit_dawid_skene, trust_model
+from emolabel_models.confidence.ranks import TRUSTED_SCORE, Ranks, last_resort, rank_annotators
+from emolabel_models.confidence.trust import fit_trust
+from emolabel_models.confidence.verdicts import SEEDS_NEEDED, calibrate, decide, without_contradictions
 from emolabel_models.phrases import counted, listed
-from emolabel_models.votes.cells import MISSING, Codes, Mask, named, occurrences, totals
-from emolabel_models.votes.columns import own_name
-from emolabel_models.votes.reading import Source
+from emolabel_models.tables import read_table
+from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.cells import MISSING, Codes, Mask, identifier, map_cells, named, occurrences, totals
+from emolabel_models.votes.columns import SYNONYMS, chosen_column, own_name
+from emolabel_models.votes.reader import Source
 from emolabel_models.votes.references import Reference
-from emolabel_models.votes.results import Result
+from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
+METHODS = ("biases", "trust")
 WEAK_CONFIDENCE = 0.8
-SEED_CONFIDENCE, TRUSTED_SCORE, _TRUSTED_LOW = 0.95, 0.6, 0.4
+SEED_CONFIDENCE, _TRUSTED_LOW = 0.95, 0.4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Consensus(Result):
+    """What `find_consensus` found. The data set is `items`."""
+
     items: pd.DataFrame
     """A row for each item that passed the filters."""
     ranks: Ranks
+    """Just what `rank_annotators` gives for the same votes, whatever the filters."""
     calibrated: bool
     """Whether seeds have made `confidence` a probability."""
     left_out: dict[str, int]
@@ -44,8 +52,7 @@ class Consensus(Result):
         meaning = (
             "Confidence is calibrated on the seeds: it estimates the probability that a label is right."
             if self.calibrated
-            else "Confidence orders the items and is not a probability: "
-            f"calibrating it takes {SEEDS_NEEDED} single-label seeds."
+            else f"Confidence orders the items and is not a probability: calibrating it takes {SEEDS_NEEDED} seeds."
         )
         decided = int((items["decided_by"] == "adjudication").sum())
         filtered = [f"Left out: {count:,} {what}." for what, count in self.left_out.items() if count]
@@ -55,6 +62,7 @@ class Consensus(Result):
             *([f"The adjudicator's decision stands on {decided:,} of them."] if decided else []),
             meaning,
             *self._spam_findings(),
+            *filter(None, [self.ranks.caveat]),
             *filtered,
         ]
 
@@ -95,8 +103,15 @@ def find_consensus(
 ) -> Consensus:
     """Weigh the votes by each annotator's reliability and biases, and give each item its likeliest label.
 
-    An adjudicator's decision wins, then a seed's label. `min_score` ignores the votes of annotators who score
-    below it, and `min_confidence` leaves out weaker items. `method="trust"` weighs by the score alone.
+    An adjudicator's decision wins, then a seed's label.
+
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
+        seeds: Items whose label is known: a file or a table of `item` and `label`, a dict, or a column's name.
+        scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
+        min_confidence: Leave out items whose confidence is lower, from 0 to 1.
+        min_score: Ignore annotators who score less than this, from 0 to 1. The unrated stay.
+        method: "biases" learns each annotator's confusions (Dawid-Skene). "trust" weighs by the score alone.
 
     >>> table = pd.DataFrame({"Ana": list("aabb"), "Bo": list("aabb"), "Cy": list("abba")})
     >>> find_consensus(table).items["label"].tolist()
@@ -105,45 +120,96 @@ def find_consensus(
     for name, limit in (("confidence", min_confidence), ("score", min_score or 0)):
         if not 0 <= limit <= 1:
             raise EmoLabelError(f"The least {name} must be between 0 and 1, not {limit}.")
+    if method not in METHODS:
+        raise EmoLabelError(f"There is no method named {method!r}. Use {' or '.join(METHODS)}.")
     ranks = rank_annotators(source, seeds=seeds, scheme=scheme)
-    votes, ballots, fit = ranks.votes, ranks.ballots, (ranks.trust, ranks.following)
-    heard = np.flatnonzero(~(ranks.by_annotator["score"].to_numpy() < (min_score or 0))[votes.annotator])
-    if not len(heard):
-        best = ranks.by_annotator["score"].max()
-        raise EmoLabelError(f"No annotator scores {min_score} or more (the best has {best:.2f}). Lower --min-score.")
-    if len(heard) < len(votes):
-        ballots = Ballots.of(votes, heard)
-        fit = fit_with_following(votes, ballots)
-    verdicts = decide(votes, ballots, *fit, method)
+    votes, scores = ranks.votes, ranks.by_annotator["score"]
+    heard = ~(scores.to_numpy() < (min_score or 0))[votes.annotator]
+    if not heard.any():
+        raise EmoLabelError(
+            f"No annotator scores {min_score} or more (the best has {scores.max():.2f}). Lower --min-score."
+        )
+    careless = ranks.habits.constant[votes.annotator]
+    for decline in ranks.declines:
+        careless[decline.later] = True
+    weighed, trust, use = last_resort(votes, heard, careless), ranks.trust, ranks.suggestion_use
+    if (weighed != trust.ballots.counted).any():
+        trust, use = fit_trust(Ballots.of(votes, weighed), ranks.habits.constant)
+    ballots = trust.ballots
+    model = fit_dawid_skene(trust, use.independence) if method == "biases" else trust_model(trust)
+    verdicts = decide(ballots, model, slice(None), ballots.item, len(ballots.seed))
+    calibrated = calibrate(verdicts.belief, ballots, model)
 
     settled = np.where(votes.decision != MISSING, votes.decision, votes.seed)
     by_votes = settled == MISSING
-    answer, confidence = np.where(by_votes, verdicts.answer, settled), np.where(by_votes, verdicts.confidence, 1)
+    answer = np.where(by_votes, verdicts.answer, settled)
+    confidence = np.where(by_votes, verdicts.belief if calibrated is None else calibrated, 1)
     table = pd.DataFrame(
         {
             "item": votes.items,
             "text": named(*votes.item_column("text")[:2]) if "text" in votes.source else "",
-            "label": named(answer, verdicts.names),
+            "label": named(answer, without_contradictions(votes.answers, verdicts.names)),
             "confidence": confidence.round(6),
             **_vote_columns(votes, heard, answer),
             "decided_by": named(np.where(votes.decision != MISSING, 2, ~by_votes), ("votes", "seed", "adjudication")),
         }
     )
-    split = (table["agreeing"] < table["votes"]) & (confidence < WEAK_CONFIDENCE)
-    table["disputed"] = by_votes & (split | (2 * table["agreeing"] <= table["votes"]))
-    table["earned_seed"] = by_votes & (verdicts.belief >= SEED_CONFIDENCE) & _trusted_agree(ranks, heard, answer)
+    agrees, people = votes.answer == answer[votes.item], ranks.by_annotator
+    backing, against = (totals(votes.item, weighed & side, len(answer)) for side in (agrees, ~agrees))
+    table["disputed"] = by_votes & ((backing <= against) | (against > 0) & (confidence < WEAK_CONFIDENCE))
+    trusted = (scores >= TRUSTED_SCORE) & (people["low"] >= _TRUSTED_LOW) & ~people["flagged"]
+    vouching = heard & trusted.to_numpy()[votes.annotator]
+    backing, against = (totals(votes.item, vouching & side, len(answer)) for side in (agrees, ~agrees))
+    sure = by_votes & ~table["disputed"] & (verdicts.belief >= SEED_CONFIDENCE)
+    table["earned_seed"] = sure & (backing >= 2) & (against == 0)
     table = table.assign(**_own_columns(votes, table.columns))
     voted = ~by_votes | (table["votes"] > 0)
     kept = voted & (table["confidence"] >= min_confidence)
     left_out = {
-        "votes by annotators under the least score": len(votes) - len(heard),
+        "votes by annotators under the least score": int((~heard).sum()),
         "items with no other votes": int((~voted).sum()),
         "items under the least confidence": int((voted & ~kept).sum()),
     }
-    return Consensus(votes.tally, table[kept].reset_index(drop=True), ranks, verdicts.calibrated, left_out)
+    return Consensus(votes.tally, table[kept].reset_index(drop=True), ranks, calibrated is not None, left_out)
 
 
-def _vote_columns(votes: Votes, heard: Codes, answer: Codes) -> dict[str, np.ndarray]:
+def project_labels(
+    consensus: Consensus, translations: str | os.PathLike[str] | pd.DataFrame, by: str | None = None
+) -> pd.DataFrame:
+    """The translations' rows and columns, with the `label`, `confidence` and `source_text` of their originals.
+
+    A translation whose original has no label keeps its row, with none.
+
+    Args:
+        consensus: The result of `find_consensus`.
+        translations: A file or a DataFrame with a row for each translation.
+        by: The id that the two share: one of the user's own columns, or else the column of the translations
+            that holds the item.
+    """
+    name = "The translations" if isinstance(translations, pd.DataFrame) else Path(translations).name
+    if not isinstance(translations, pd.DataFrame):
+        translations = read_table(translations, expected=(by,) if by else (*SYNONYMS["item"], *SYNONYMS["text"]))
+    theirs = chosen_column(translations, by, name) if by else column_named(translations, SYNONYMS["item"])
+    if theirs is None:
+        raise EmoLabelError(f"{name} has no item column (found: {listed(translations.columns)}). Name it with --by.")
+    ours = column_named(consensus.items, [own_name(theirs), theirs]) or "item"
+    originals = consensus.items[["label", "confidence", "text"]].rename(columns={"text": "source_text"})
+    originals.index = pd.Index(map_cells(consensus.items[ours], identifier))
+    originals = originals[originals.index != ""]
+    if originals.index.has_duplicates:
+        repeated = originals.index[originals.index.duplicated()][0]
+        raise EmoLabelError(f"Several items have the {ours} {repeated}. Use an id that names one item with --by.")
+    found = originals.reindex(map_cells(translations[theirs], identifier)).reset_index(drop=True)
+    if len(originals) and found["label"].isna().all():
+        raise EmoLabelError(
+            f"No {theirs} in {name} matches a labelled item (such as {listed(originals.index[:3])}). "
+            "Name the shared id with --by."
+        )
+    kept = translations.rename(columns={column: own_name(column) for column in found.columns})
+    return pd.concat([kept.reset_index(drop=True), found], axis=1)
+
+
+def _vote_columns(votes: Votes, heard: Mask, answer: Codes) -> dict[str, np.ndarray]:
     size, width = len(votes.items), len(votes.answers.names)
     cells, count = occurrences(votes.item[heard] * width + votes.answer[heard])
     order = np.argsort(cells // width * (count.max() + 1) - count, kind="stable")  # Most votes first.
@@ -162,16 +228,6 @@ def _vote_columns(votes: Votes, heard: Codes, answer: Codes) -> dict[str, np.nda
         "counts": counts,
         "tie": totals(item, count == most[item], size) > 1,
     }
-
-
-def _trusted_agree(ranks: Ranks, heard: Codes, answer: Codes) -> Mask:
-    """Whether at least two trusted annotators gave each item's answer, and no trusted one gave another."""
-    votes, people = ranks.votes, ranks.by_annotator
-    trusted = (people["score"] >= TRUSTED_SCORE) & (people["low"] >= _TRUSTED_LOW) & ~people["flagged"]
-    rows = heard[trusted.to_numpy()[votes.annotator[heard]]]
-    item = votes.item[rows]
-    against = totals(item, votes.answer[rows] != answer[item], len(answer))
-    return np.where(against == 0, totals(item, size=len(answer)) >= 2, False)
 
 
 def _own_columns(votes: Votes, taken: pd.Index) -> dict[str, np.ndarray]:

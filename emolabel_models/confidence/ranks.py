@@ -1,6 +1,6 @@
-"""Annotators in order of reliability."""
+"""Who is reliable, and who is spamming? `rank_annotators`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,44 +10,62 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.confidence.ballots import Ballots
-from emolabel_models.confidence.flags import spam_reasons
-from emolabel_models.confidence.following import Following, fit_with_following
 from emolabel_models.confidence.sentimentator import sentimentator_confidences
-from emolabel_models.confidence.trust import PRIOR_EVIDENCE, Trust, judge_votes, score_variances, seed_gates
+from emolabel_models.confidence.spam import (
+    FEWEST_VOTES,
+    NEAR_CHANCE,
+    Decline,
+    Habits,
+    find_declines,
+    find_habits,
+    is_at_chance,
+)
+from emolabel_models.confidence.trust import PRIOR_EVIDENCE, SuggestionUse, Trust, fit_trust, seed_gates
 from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed
-from emolabel_models.votes.cells import MISSING, Floats, ratio, totals
-from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.cells import MISSING, Floats, Mask, ratio, totals
+from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
-from emolabel_models.votes.results import Result
+from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
 RULES = ("trust", "sentimentator")
-LONE_PAIR = "Where two people differ, only seeds or a third person can show which of them is wrong."
+TRUSTED_SCORE = 0.6
 # Wider than the normal 1.96, since the belief that judges a vote is itself estimated. Checked by simulation.
 _QUANTILE = 2.2
 # The variance of scores among annotators, before any of their votes is seen.
 _PRIOR_VARIANCE = 0.06
+_NO_EVIDENCE = 1e-6
+_SHUT_GATE = 0.05
+_TOO_FAST_SECONDS = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranks(Result):
+    """What `rank_annotators` found. The tables are `annotators` and `annotations`."""
+
     votes: Votes
     rule: str
-    ballots: Ballots
+    habits: Habits
     trust: Trust
-    following: Following
+    suggestion_use: SuggestionUse
 
     @cached_property
     def annotators(self) -> pd.DataFrame:
-        """A row for each annotator, best first. The unrated have no score and come last."""
-        order = ["rank", "annotator"]
-        return self.by_annotator.sort_values(order, na_position="last", ignore_index=True)
+        """A row for each annotator, best first. Then come the unrated, and last those who always give one answer."""
+        table = self.by_annotator
+        return table.assign(last=self._last).sort_values(["last", "rank", "annotator"], ignore_index=True)[[*table]]
 
     @cached_property
     def annotations(self) -> pd.DataFrame:
         """A row for each vote, with its `confidence` and the `score_change` that it made."""
-        confidence, change = self._by_paper if self.rule == "sentimentator" else judge_votes(self.ballots, self.trust)
+        if self.rule == "sentimentator":
+            confidence, change = self._by_paper
+        else:
+            trust, everything = self.trust, np.ones(len(self.votes), dtype=bool)
+            if self.habits.constant.any():
+                trust = replace(trust, ballots=Ballots.of(self.votes, everything))
+            confidence, change = trust.credits.confidence, trust.credits.change * ~self._last[self.votes.annotator]
         table = self.votes.to_frame().assign(confidence=confidence, score_change=change)
         for name in ("annotation_id", "created_at"):
             if (column := self.votes.column(name)) is not None:
@@ -58,81 +76,138 @@ class Ranks(Result):
     def by_annotator(self) -> pd.DataFrame:
         """The rows of `annotators`, in the order of the votes' own list of them."""
         votes, trusted = self.votes, self._trust_scores()
-        score, low, high = (column * self.following.independence for column in trusted)
         if self.rule == "sentimentator":
             score, low, high = self._paper_scores()
-        seed = votes.seed[votes.item]
+        else:
+            score, low, high = np.where(self._last, 0, trusted * self.suggestion_use.independence)
+        rank = pd.Series(score).round(9).rank(method="min", ascending=False)
+        rank = rank.mask(self._last, int(np.sum(~self._last)) + 1)
+        seed, others = votes.seed[votes.item], totals(votes.item)[votes.item] - 1
         seeds = totals(votes.annotator, seed != MISSING)
+        agreeing = totals(votes.annotator, (votes.alike - 1) / np.maximum(others, 1))
         table = pd.DataFrame(
             {
                 "annotator": votes.annotators,
                 "score": score,
-                "rank": pd.Series(score).round(9).rank(method="min", ascending=False).astype("Int64"),
+                "rank": rank.astype("Int64"),
                 "low": low,
                 "high": high,
                 "votes": np.bincount(votes.annotator),
                 "seeds": seeds.astype(int),
                 "seed_accuracy": ratio(totals(votes.annotator, seed == votes.answer), seeds),
-                "agreement": _agreement_with_others(votes),
+                "agreement": ratio(agreeing, totals(votes.annotator, others > 0)),
                 "median_seconds": pd.Series(votes.seconds).groupby(votes.annotator).median().to_numpy(),
             }
         )
-        reasons = spam_reasons(votes, table, trusted[2], seed_gates(self.ballots), self.following)
-        why = "everyone gives one answer" if self._all_alike else "shares no item with a seed or another annotator"
-        unrated = np.where(np.isnan(score), f"unrated: {why}", "")
-        return table.assign(
-            flagged=[bool(reason) for reason in reasons],
-            reason=[reason or str(other) for reason, other in zip(reasons, unrated, strict=True)],
-        )
+        reasons = self._reasons(table, *trusted[1:])
+        witness = "an annotator whose answers vary" if self.habits.constant.any() else "another annotator"
+        unrated = f"unrated: {self._unrankable or f'shares no item with a seed or {witness}'}"
+        flagged = reasons != ""
+        return table.assign(flagged=flagged, reason=reasons.mask(~flagged & np.isnan(score), unrated))
 
     @property
     def flagged(self) -> list[str]:
         """The likely spammers."""
         return list(self.annotators["annotator"][self.annotators["flagged"]])
 
+    @cached_property
+    def declines(self) -> list[Decline]:
+        """Whose work fell off, and where."""
+        return [] if self._unrankable else find_declines(self.trust)
+
+    @property
+    def caveat(self) -> str:
+        """Why these votes cannot tell the annotators apart, or "" where they can."""
+        if self._unrankable:
+            return f"Nobody can be ranked without seeds: {self._unrankable}."
+        if self.trust.lone_pair:
+            return "Where two people differ, only seeds or a third person can show which of them is wrong."
+        if np.isnan(self._trust_scores()).all():
+            return "Nobody can be ranked without seeds: no two people whose answers vary labelled the same item."
+        return ""
+
     def findings(self) -> list[str]:
-        table = self.annotators
-        flagged, seeds = self.flagged, int((self.votes.seed != MISSING).sum())
+        seeds = int((self.votes.seed != MISSING).sum())
         anchor = f"anchored by {counted(seeds, 'seed')}" if seeds else "with no seeds"
-        spammers = f"Likely spammers: {listed(flagged)}." if flagged else "No one looks like a spammer."
-        return [
-            f"{counted(len(table), 'annotator')} ranked by the {self.rule} rule, {anchor}.",
-            LONE_PAIR if self.ballots.is_lone_pair and not flagged else spammers,
-        ]
+        ranked = int(self.by_annotator["score"][~self._last].count())
+        sentences = [f"{counted(ranked, 'annotator')} ranked by the {self.rule} rule, {anchor}."] if ranked else []
+        if self.flagged:
+            sentences.append(f"Likely spammers: {listed(self.flagged)}.")
+        if self.caveat or not self.flagged:
+            sentences.append(self.caveat or "No one looks like a spammer.")
+        return sentences
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"Annotators": self.annotators}
 
     def to_dict(self) -> dict[str, object]:
-        return {"rule": self.rule, "annotators": records(self.annotators), "rows": self.tally.to_dict()}
+        """What `rank --json` prints."""
+        people = records(self.annotators)
+        return {"rule": self.rule, "annotators": people, "caveat": self.caveat or None, "rows": self.tally.to_dict()}
 
     @cached_property
     def _by_paper(self) -> tuple[Floats, Floats]:
         return sentimentator_confidences(self.votes)
 
-    @cached_property
-    def _all_alike(self) -> bool:
-        """Agreeing on the only answer ever given shows nothing, unless a seed bears it out."""
-        votes = self.votes
-        return bool(votes.answer.min() == votes.answer.max() and (votes.seed == MISSING).all())
+    @property
+    def _last(self) -> Mask:
+        return self.habits.constant & (self.rule == "trust")
 
-    def _trust_scores(self) -> tuple[Floats, Floats, Floats]:
+    @cached_property
+    def _unrankable(self) -> str:
+        """Where agreement shows nothing and no seed stands in for it, the reason."""
+        votes = self.votes
+        if (votes.seed != MISSING).any():
+            return ""
+        if votes.answer.min() == votes.answer.max():
+            return "everyone gives one answer"
+        at_chance = is_at_chance(votes, ~self.habits.constant[votes.annotator])
+        return "the team agrees no more than chance would" if at_chance else ""
+
+    def _trust_scores(self) -> Floats:
+        """Three rows: the scores, and the ends of their intervals."""
         trust = self.trust
         unseen = PRIOR_EVIDENCE / (trust.evidence + PRIOR_EVIDENCE)
-        variance = score_variances(self.ballots, trust) + _PRIOR_VARIANCE * unseen**2
-        scale = np.where(trust.rated & (not self._all_alike), 1, np.nan)
+        reach = _QUANTILE * np.sqrt(trust.variances + _PRIOR_VARIANCE * unseen**2)
         # A few lucky votes leave no scatter, and no certainty either: the rule of three bounds the low end.
-        reach = _QUANTILE * np.sqrt(variance)
-        low, high = trust.scores - np.maximum(reach, unseen * trust.scores), trust.scores + reach
-        return trust.scores * scale, low.clip(0, 1) * scale, high.clip(0, 1) * scale
+        low = trust.scores - np.maximum(reach, unseen * trust.scores)
+        rated = (trust.evidence > _NO_EVIDENCE) & ~self.habits.constant & (not self._unrankable)
+        scores: Floats = np.where(rated, np.clip([trust.scores, low, trust.scores + reach], 0, 1), np.nan)
+        return scores
 
     def _paper_scores(self) -> tuple[Floats, Floats, Floats]:
         by_person = pd.Series(self._by_paper[0]).groupby(self.votes.annotator)
-        score, reach = (
-            np.asarray(by_person.mean(), np.float64),
-            t_quantile(by_person.size()) * by_person.sem().to_numpy(),
-        )
+        score = np.asarray(by_person.mean(), np.float64)
+        reach = t_quantile(by_person.size()) * by_person.sem().to_numpy()
         return score, (score - reach).clip(0, 1), (score + reach).clip(0, 1)
+
+    def _reasons(self, table: pd.DataFrame, lows: Floats, highs: Floats) -> pd.Series:
+        """For each annotator, what speaks against them, in words that can be put to them."""
+        votes, habits, use = self.votes, self.habits, self.suggestion_use
+        reasons: list[list[str]] = [[] for _ in votes.annotators]
+        # On a task so hard that everyone scores low, a low score singles out no one.
+        usual = 1 if (lows >= TRUSTED_SCORE).any() else pd.Series(highs).quantile(0.75)
+        for person in np.flatnonzero(highs < np.minimum(NEAR_CHANCE, usual / 2)):
+            reasons[person].append("agrees with others little more than chance would")
+        for person in np.flatnonzero(seed_gates(self.trust.ballots) < _SHUT_GATE):
+            seeds, accuracy = table["seeds"][person], table["seed_accuracy"][person]
+            reasons[person].append(f"matches only {seeds * accuracy:.0f} of {seeds} seeds")
+        for person in np.flatnonzero(habits.excessive):
+            answer = votes.answers.names[habits.favourite[person]]
+            reasons[person].append(f"chooses {answer} {habits.share[person]:.0%} of the time")
+        for decline in self.declines:
+            reasons[decline.annotator].append(
+                f"work fell off at about item {votes.items[votes.item[decline.later[0]]]}, after {decline.sound:,} "
+                f"answers: scores {decline.score_before:.2f} before it and {decline.score_after:.2f} since"
+            )
+        for person in np.flatnonzero((use.independence < 0.5) & (use.model_errors >= 3)):
+            share = use.took_first[person] / use.shown[person]
+            reasons[person].append(f"takes the first suggestion {share:.0%} of the time")
+        seconds, timed = table["median_seconds"], totals(votes.annotator, ~np.isnan(votes.seconds))
+        hasty = seconds < min(_TOO_FAST_SECONDS, seconds.quantile(0.75) / 3)
+        for person in np.flatnonzero(hasty & (timed >= FEWEST_VOTES)):
+            reasons[person].append(f"takes {seconds[person]:.1f} s a text, too little to read it")
+        return pd.Series(["; ".join(found) for found in reasons])
 
 
 def rank_annotators(
@@ -140,7 +215,11 @@ def rank_annotators(
 ) -> Ranks:
     """Score each annotator from 0 (chance) to 1, and flag likely spammers.
 
-    `seeds` are items whose label is known. `rule="sentimentator"` gives the published rule.
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
+        seeds: Items whose label is known: a file or a table of `item` and `label`, a dict, or a column's name.
+        scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
+        rule: "trust", or "sentimentator" for the published rule.
 
     >>> table = pd.DataFrame({"Ana": list("aabbab"), "Bo": list("aabbaa"), "Cy": list("bababa")})
     >>> rank_annotators(table, seeds={0: "a", 5: "b"}).annotators["annotator"].tolist()
@@ -149,11 +228,11 @@ def rank_annotators(
     if rule not in RULES:
         raise EmoLabelError(f"There is no rule named {rule!r}. Use {' or '.join(RULES)}.")
     votes = read_votes(source, scheme=scheme, seeds=seeds)
-    ballots = Ballots.of(votes)
-    return Ranks(votes.tally, votes, rule, ballots, *fit_with_following(votes, ballots))
+    habits = find_habits(votes)
+    ballots = Ballots.of(votes, last_resort(votes, np.ones(len(votes), dtype=bool), habits.constant[votes.annotator]))
+    return Ranks(votes.tally, votes, rule, habits, *fit_trust(ballots, habits.constant))
 
 
-def _agreement_with_others(votes: Votes) -> Floats:
-    others = np.bincount(votes.item)[votes.item] - 1
-    agreeing = (votes.alike - 1) / np.maximum(others, 1)
-    return ratio(totals(votes.annotator, agreeing), totals(votes.annotator, others > 0))
+def last_resort(votes: Votes, heard: Mask, careless: Mask) -> Mask:
+    """The `votes` that are `heard`, of which the `careless` ones count only on an item that has no others."""
+    return heard & ~(careless & (totals(votes.item, heard & ~careless) > 0)[votes.item])

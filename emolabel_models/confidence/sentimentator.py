@@ -7,12 +7,12 @@ the item that differs from it. The score is the mean of those confidences, and s
 import numpy as np
 
 from emolabel_models.votes.cells import MISSING, Floats
-from emolabel_models.votes.chronology import time_order
+from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
 
 def sentimentator_confidences(votes: Votes) -> tuple[Floats, Floats]:
-    """Each vote's confidence, and how far it moved its annotator's score."""
+    """For each of the `votes`, its confidence and how far it moved its annotator's score."""
     order = time_order(votes.source, votes.rows, ("created_at", "updated_at"))
     distances = votes.answers.distances().tolist()
     # Earlier confidences are summed by answer, so an item with many votes costs no more for each.

@@ -1,144 +1,216 @@
 """The trust rule: seeds anchor it, it spreads through agreement with the trusted, and near misses earn credit.
 
 It is a fixed point, so neither the order of the votes nor their number moves a score.
+
+A good model agrees with the consensus, so copying its first suggestion would earn a high score. What gives a
+copier away is that they follow the model where the others' votes show it to be wrong.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from emolabel_models.confidence.ballots import Ballots, Block, softmax
-from emolabel_models.votes.cells import MISSING, Floats, Mask, totals
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
+from emolabel_models.votes.suggestions import read_suggestions
 
-ROUNDS = 30
 PRIOR_EVIDENCE = 3
-_FIRST_SCORE, _USUAL_SCORE = 0.5, 0.7
+_ROUNDS, _FIRST_SCORE, _USUAL_SCORE = 30, 0.5, 0.7
 # A large job stops once scores move by far less than their sampling error.
 _LARGE_JOB, _SETTLED = 100_000, 5e-4
-_NO_EVIDENCE = 1e-6
+# Suggestions sway everyone a little. Leaving the model this often where it errs costs nothing.
+_ENOUGH_DEPARTURES = 0.4
+# However good the model seems, a person who never leaves it has shown no judgement of their own.
+_FEWEST_ERRORS = 0.08
+_REFITS = 3
+
+
+class Judgement(NamedTuple):
+    """One block under the current weights. All but `beliefs` have an entry for each ballot."""
+
+    beliefs: Floats
+    confidence: Floats
+    got: Floats
+    """How much nearer the ballot is to the others' belief than chance is."""
+    evidence: Floats
+    """What a perfect annotator could expect to get."""
+    own_part: Floats
+    """The part of the belief in the ballot's label that is due to the ballot itself."""
+
+
+class Credits(NamedTuple):
+    """For each vote, as in `Judgement`."""
+
+    confidence: Floats
+    got: Floats
+    evidence: Floats
+    change: Floats
+    """How far it moved its annotator's score, to first order."""
+
+
+class SuggestionUse(NamedTuple):
+    """For each annotator."""
+
+    shown: Floats
+    took_first: Floats
+    model_errors: Floats
+    """How many of the first suggestions that they saw were probably wrong."""
+
+    @property
+    def independence(self) -> Floats:
+        """1 for those who judge for themselves, and towards 0 for those who never leave the first suggestion."""
+        departures = self.shown - self.took_first + 1 / 3
+        return departures / np.maximum(departures, _ENOUGH_DEPARTURES * self.model_errors)
 
 
 @dataclass(frozen=True, eq=False)
 class Trust:
+    ballots: Ballots
     scores: Floats
     """For each annotator, from 0 (chance) to 1."""
     gates: Floats
     """For each annotator, the share of their score that their votes carry."""
     evidence: Floats
-    usual_score: float
     shares: Floats
     """Of each label among the items."""
+    lone_pair: bool
+    """With two people and no seeds, nothing says which of them is wrong where they differ."""
 
     @property
-    def rated(self) -> Mask:
-        return self.evidence > _NO_EVIDENCE
+    def choice_weights(self) -> Floats:
+        """A vote counts for more the more its annotator is trusted, and the less readily they choose that label."""
+        choices = self.ballots.choices
+        trust = np.clip(self.scores * self.gates, 0.001, 0.95)[choices.annotator]
+        return np.log1p(trust / ((1 - trust) * choices.habit))
 
-    def choice_weights(self, ballots: Ballots) -> Floats:
-        choices = ballots.choices
-        return vote_weight((self.scores * self.gates)[choices.annotator], choices.habit)
+    def judgements(self) -> Iterator[tuple[Block, Judgement]]:
+        weights, choice = self.choice_weights, self.ballots.choices.of_vote
+        for block in self.ballots.blocks:
+            yield block, _judge(self.ballots, block, weights[choice[block.votes]], self.shares)
+
+    @cached_property
+    def credits(self) -> Credits:
+        """The labels of a multi-label vote are right together, and what they got adds up."""
+        votes = self.ballots.votes
+        confidence, got, evidence = np.ones(len(votes)), np.zeros(len(votes)), np.zeros(len(votes))
+        for block, judged in self.judgements():
+            vote = self.ballots.vote[block.votes]
+            np.multiply.at(confidence, vote, judged.confidence.clip(0, 1))
+            np.add.at(got, vote, judged.got)
+            np.add.at(evidence, vote, judged.evidence)
+        change = (got - self.scores[votes.annotator] * evidence) / (self.evidence + PRIOR_EVIDENCE)[votes.annotator]
+        return Credits(confidence, got, evidence, change)
+
+    @property
+    def variances(self) -> Floats:
+        """The sampling variance of each score, from how far single votes move it."""
+        return totals(self.ballots.votes.annotator, self.credits.change**2)
 
 
-class Judgement(NamedTuple):
-    """One block under the current weights. All but `beliefs` have an entry for each vote."""
+def fit_trust(ballots: Ballots, ignored: Mask) -> tuple[Trust, SuggestionUse]:
+    """Fit the rule, then refit it with less weight on copiers, so that they cannot vouch for each other.
 
-    beliefs: Floats
-    confidence: Floats
-    got: Floats
-    """How much nearer the vote is to the others' belief than chance is."""
-    evidence: Floats
-    """What a perfect annotator could expect to get."""
-    own_part: Floats
-    """The part of the belief in the vote's label that is due to the vote itself."""
-
-
-def vote_weight(trust: Floats, habit: Floats) -> Floats:
-    """A vote counts for more the more its annotator is trusted, and the less readily they choose that label."""
-    trust = np.clip(trust, 0.001, 0.95)
-    return np.log1p(trust / ((1 - trust) * habit))
+    Args:
+        ballots: The votes.
+        ignored: For each annotator, whether their votes are to carry no weight.
+    """
+    gates, first = seed_gates(ballots) * ~ignored, _first_shown(ballots)
+    trust = _fixed_point(ballots, gates)
+    use = _suggestion_use(trust, first)
+    for _ in range(_REFITS):
+        if np.allclose(trust.gates, gates * use.independence, atol=0.05):
+            break
+        trust = _fixed_point(ballots, gates * use.independence)
+        use = _suggestion_use(trust, first)
+    return trust, use
 
 
 def seed_gates(ballots: Ballots) -> Floats:
-    """1 for those whom the seeds do not contradict, and towards 0 for those who do no better than their habits."""
+    """1 for those whose `ballots` the seeds do not contradict, and towards 0 where they are no better than habit."""
     seed = ballots.seed[ballots.item]
     on_seed = np.flatnonzero(seed != MISSING)
     right = ballots.label[on_seed] == seed[on_seed]
     habit = ballots.choices.habit[ballots.choices.of_vote[on_seed]]
-    support = totals(ballots.annotator[on_seed], np.log(0.4 + 0.6 * right / habit), ballots.annotator_count)
+    support = ballots.by_annotator(np.log(0.4 + 0.6 * right / habit), on_seed)
     gates: Floats = np.minimum(1, 5 / (4 + np.exp(np.minimum(-support, 700))))
     return gates
 
 
-def fit_trust(ballots: Ballots, gates: Floats) -> Trust:
-    people = ballots.annotator_count
-    trust = Trust(np.full(people, _FIRST_SCORE), gates, np.zeros(people), _USUAL_SCORE, ballots.shares)
+def _fixed_point(ballots: Ballots, gates: Floats) -> Trust:
+    people, usual = len(gates), _USUAL_SCORE
     voted = totals(ballots.item, size=len(ballots.seed)) > 0
     workload = ballots.by_annotator() / len(ballots.item)
-    for _ in range(ROUNDS):
+    heard = workload * gates > 0
+    lone_pair = bool(heard.sum() == 2 and (ballots.seed == MISSING).all())
+    trust = Trust(ballots, np.full(people, _FIRST_SCORE), gates, np.zeros(people), ballots.shares, lone_pair)
+    for _ in range(_ROUNDS):
         got, evidence, mass = np.zeros(people), np.zeros(people), np.zeros(ballots.label_count)
-        for block, judged in judgements(ballots, trust):
+        for block, judged in trust.judgements():
             np.add.at(got, ballots.annotator[block.votes], judged.got)
             np.add.at(evidence, ballots.annotator[block.votes], judged.evidence)
             mass += (judged.beliefs * voted[block.items]).sum(axis=1)
-        if ballots.is_lone_pair:
-            got[:], evidence[:] = got.mean(), evidence.mean()
+        if lone_pair:
+            got[heard], evidence[heard] = got[heard].mean(), evidence[heard].mean()
         evidence = np.maximum(evidence, 0)
-        earned = np.clip((got + PRIOR_EVIDENCE * trust.usual_score) / (evidence + PRIOR_EVIDENCE), 0, 1)
+        earned = np.clip((got + PRIOR_EVIDENCE * usual) / (evidence + PRIOR_EVIDENCE), 0, 1)
         step, scores = np.abs(earned - trust.scores) / 2, (trust.scores + earned) / 2
-        usual = float(((scores**2).sum() + _USUAL_SCORE) / (scores.sum() + 1))
-        trust = Trust(scores, gates, evidence, usual, (mass + 1) / (voted.sum() + ballots.label_count))
+        usual = ((scores[heard] ** 2).sum() + _USUAL_SCORE) / (scores[heard].sum() + 1)
+        trust = replace(trust, scores=scores, evidence=evidence, shares=(mass + 1) / (voted.sum() + len(mass)))
         if len(ballots.item) > _LARGE_JOB and (step * workload).sum() < _SETTLED:
             break
     return trust
 
 
-def judgements(ballots: Ballots, trust: Trust) -> Iterator[tuple[Block, Judgement]]:
-    weights = trust.choice_weights(ballots)
-    for block in ballots.blocks:
-        yield block, judge(ballots, block, weights[ballots.choices.of_vote[block.votes]], trust.shares)
-
-
-def judge_votes(ballots: Ballots, trust: Trust) -> tuple[Floats, Floats]:
-    """Each vote's confidence, and how far it moved its annotator's score."""
-    confidence, change = np.empty((2, len(ballots.item)))
-    for block, judged in judgements(ballots, trust):
-        people = ballots.annotator[block.votes]
-        confidence[block.votes] = judged.confidence
-        change[block.votes] = score_change(judged.got, judged.evidence, trust.scores[people], trust.evidence[people])
-    return ballots.by_vote(confidence, change)
-
-
-def score_variances(ballots: Ballots, trust: Trust) -> Floats:
-    """The sampling variance of each score, from how far single votes move it."""
-    changes = judge_votes(ballots, trust)[1][ballots.vote]
-    return ballots.by_annotator(changes**2 / totals(ballots.vote)[ballots.vote])
-
-
-def score_change(got: Floats, evidence: Floats, score: Floats, total_evidence: Floats) -> Floats:
-    """How far each vote moves its annotator's score, to first order."""
-    return (got - score * evidence) / (total_evidence + PRIOR_EVIDENCE)
-
-
-def judge(ballots: Ballots, block: Block, weights: Floats, shares: Floats) -> Judgement:
-    """Judge each vote by the belief that the item's other votes give.
+def _judge(ballots: Ballots, block: Block, weights: Floats, shares: Floats) -> Judgement:
+    """Judge each ballot by the belief that the item's other ballots give.
 
     That belief is the item's with one entry lowered, so all that is needed of it follows from a few sums over
-    the item, and no array has a row of labels for each vote.
+    the item, and no array has a row of labels for each ballot.
     """
+    seed = ballots.seed[block.items]
     summed = totals(block.cell, weights, ballots.label_count * block.width).reshape(ballots.label_count, -1)
     beliefs = softmax(summed + np.log(shares)[:, None])
-    ballots.settle_seeds(block, beliefs)
+    beliefs[:, block.seeds] = np.arange(ballots.label_count)[:, None] == seed[block.seeds]
     if ballots.distances is None:
         distance, by_chance = 1 - beliefs, 1 - shares
     else:
         distance, by_chance = ballots.distances @ beliefs, ballots.distances @ shares
     own_part = beliefs.take(block.cell) * -np.expm1(-weights)
     if len(block.seeds):
-        own_part *= ballots.seed[block.items][block.item] == MISSING
+        own_part *= seed[block.item] == MISSING
     rescale, unit = 1 / (1 - own_part), 1 / float(shares @ by_chance)
     missed, chance = distance.take(block.cell), by_chance[ballots.label[block.votes]]
     others_chance = (np.einsum("k,ki->i", by_chance, beliefs)[block.item] - own_part * chance) * rescale
     others_spread = (np.einsum("ki,ki->i", beliefs, distance)[block.item] - 2 * own_part * missed) * rescale**2
     got, evidence = (chance - missed * rescale) * unit, (others_chance - others_spread) * unit
     return Judgement(beliefs, 1 - missed, got, evidence, own_part)
+
+
+def _first_shown(ballots: Ballots) -> Codes:
+    """For each ballot, the label that taking the first suggestion would give it, or MISSING."""
+    votes = ballots.votes
+    if "shown" not in votes.source and "suggested" not in votes.source:
+        return np.full(len(ballots.vote), MISSING)
+    lists = read_suggestions(votes)
+    first = np.where(lists.shown & (lists.first < len(votes.answers.labels)), lists.first, MISSING)[ballots.vote]
+    return np.where(ballots.item % ballots.per_vote == first, 1, MISSING) if ballots.per_vote > 1 else first
+
+
+def _suggestion_use(trust: Trust, first: Codes) -> SuggestionUse:
+    shown = np.flatnonzero(first != MISSING)
+    if not len(shown):
+        return SuggestionUse(*np.zeros((3, len(trust.scores))))
+    took = trust.ballots.label == first
+    backing = np.zeros(len(first))
+    for block, judged in trust.judgements():
+        belief = judged.beliefs[first[block.votes], block.item]
+        backing[block.votes] = (belief - judged.own_part * took[block.votes]) / (1 - judged.own_part)
+    backing, share, took = backing[shown].clip(0, 1), trust.shares[first[shown]], took[shown]
+    # The suggestion is evidence too. Where nobody else has voted, its record is all there is to go by.
+    record = np.clip(max(backing.mean(), took.mean()), 0.05, 0.95)
+    right, wrong = record * backing / share, (1 - record) * (1 - backing) / (1 - share)
+    columns = (None, took.astype(float), np.maximum(wrong / (right + wrong), _FEWEST_ERRORS))
+    return SuggestionUse(*(trust.ballots.by_annotator(column, shown) for column in columns))

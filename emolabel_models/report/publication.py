@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from emolabel_models.agreement.estimate import Estimate, or_none
-from emolabel_models.agreement.measuring import TITLES
-from emolabel_models.effects.timing import IDLE_RULE
+from emolabel_models.agreement.summary import TITLES
+from emolabel_models.effects.time_saved import IDLE_RULE
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
 from emolabel_models.votes.cells import MISSING
@@ -19,6 +19,7 @@ _LATEX = str.maketrans(
 
 
 def methods_paragraph(analyses: Analyses) -> str:
+    """How the `analyses` were made, in the words of a paper."""
     votes = analyses.votes
     seeds, decided = (int((column != MISSING).sum()) for column in (votes.seed, votes.decision))
     sentences = [
@@ -31,8 +32,8 @@ def methods_paragraph(analyses: Analyses) -> str:
         "Final labels came from a regularised Dawid-Skene model started from those scores"
         + (f", except for {counted(decided, 'adjudicated item')}." if decided else "."),
     ]
-    if not analyses.effects.time_saved.empty:
-        sentences.append(f"Times were compared within annotators, by their medians. {IDLE_RULE}")
+    if len(analyses.effects.measured_savings):
+        sentences.append(f"Log times were compared within annotators, allowing for practice. {IDLE_RULE}")
     return " ".join([*sentences, f"The analysis was made with EmoLabel {version('emolabel')}."])
 
 
@@ -69,7 +70,7 @@ def _further(analyses: Analyses) -> dict[str, Estimate]:
 
 
 def latex_table(analyses: Analyses) -> str:
-    """Needs the booktabs package."""
+    """The agreement in `analyses`. It needs the booktabs package."""
     agreement = analyses.agreement
     overall = {"Overall": {name: getattr(agreement, name) for name in TITLES}}
     lines = [r"\begin{table}", r"\centering", r"\begin{tabular}{lrcrrr}", r"\toprule"]

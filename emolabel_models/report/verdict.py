@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.confidence.ranks import LONE_PAIR
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
 from emolabel_models.votes.cells import named
@@ -21,6 +20,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_of(analyses: Analyses) -> Verdict:
+    """A headline for the `analyses`, and a few sentences on each topic."""
     points = {
         "Agreement": _agreement(analyses),
         "Weak spots": _weak_spots(analyses),
@@ -80,18 +80,14 @@ def _weak_spots(analyses: Analyses) -> str:
 
 
 def _annotators(analyses: Analyses) -> str:
-    people = analyses.consensus.ranks.annotators
-    flagged, scores = people[people["flagged"]], people["score"].dropna()
-    if len(flagged):
+    ranks = analyses.consensus.ranks
+    people, scores = ranks.annotators, ranks.annotators["score"]
+    if ranks.flagged:
         return (
-            f"The work of {len(flagged):,} of {counted(len(people), 'annotator')} shows signs of spamming and "
-            f"should be checked: {listed(flagged['annotator'], 5)}."
-        )
-    if scores.empty:
-        return "No one can be rated, because no two people labelled the same item and there are no seeds."
-    if analyses.consensus.ranks.ballots.is_lone_pair:
-        return LONE_PAIR
-    return (
+            f"The work of {len(ranks.flagged):,} of {counted(len(people), 'annotator')} shows signs of spamming and "
+            f"should be checked: {listed(ranks.flagged, 5)}. {ranks.caveat}"
+        ).strip()
+    return ranks.caveat or (
         f"No one shows signs of spamming. Scores run from {scores.min():.2f} to {scores.max():.2f}, "
         "where 0 is chance and 1 is perfect."
     )

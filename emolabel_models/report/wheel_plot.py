@@ -28,7 +28,7 @@ class WheelPlot(NamedTuple):
 
 
 def wheel_plot(label_votes: dict[str, int]) -> WheelPlot | None:
-    """None where fewer than half of the votes are for emotions on the wheel."""
+    """Draw `label_votes`, a count for each label. None where fewer than half are for emotions on the wheel."""
     votes: Counter[str] = Counter()
     elsewhere = {}
     for label, count in label_votes.items():
@@ -63,15 +63,8 @@ def _rings(votes: Counter[str]) -> list[Segment]:
     for place, (petal, labels) in enumerate(wheel.PETALS.items()):
         for label, inner, outer in zip(labels, edges, edges[1:], strict=False):
             fill = f"hsl({HUES[petal]} 58% {97 - 32 * math.sqrt(votes[label] / max(votes.values())):.0f}%)"
-            segments.append(
-                Segment(
-                    label,
-                    votes[label],
-                    _sector(place, inner, outer),
-                    fill,
-                    _at(place, outer - (33 if inner == _HUB else 27)),
-                )
-            )
+            caption_at = _at(place, outer - (33 if inner == _HUB else 27))
+            segments.append(Segment(label, votes[label], _sector(place, inner, outer), fill, caption_at))
     blends = enumerate(wheel.BLENDS)
     return segments + [
         Segment(blend, votes[blend], "", "none", _at(place + 0.5, _BLEND_RING)) for place, blend in blends

@@ -175,3 +175,38 @@ def test_items_that_rest_on_a_spammer_alone_are_pointed_out():
     spamming = votes["annotator"] == "person0"
     votes = votes.assign(label=votes["label"].mask(spamming, random))[spamming | ~votes["item"].isin(truth.index[:7])]
     assert "person0. Only they labelled 7 items" in " ".join(find_consensus(votes).findings())
+
+
+def test_a_disputed_item_never_earns_a_place_among_the_seeds():
+    votes, _, accuracy = Crowd(items=600, annotators=6, votes_per_item=6, labels=7, accuracy=(0.9, 0.95)).sample(0)
+    clicks = np.random.default_rng(0).permutation(votes["label"])
+    votes["label"] = votes["label"].mask(votes["annotator"].isin(accuracy.index[3:]), clicks)
+    items = find_consensus(votes).items
+    assert (items["disputed"] & (items["confidence"] > 0.95)).any()
+    assert items["earned_seed"].any()
+    assert not (items["disputed"] & items["earned_seed"]).any()
+
+
+@pytest.mark.parametrize("with_several", [1, 300])
+def test_votes_with_several_labels_leave_confidence_calibrated(with_several):
+    votes, truth, _ = Crowd(items=500, votes_per_item=3, labels=7).sample(0)
+    votes.loc[votes.sample(with_several, random_state=0).index, "label"] = "fear|joy"
+    result = find_consensus(votes, seeds=truth[:150])
+    items = result.items.query("decided_by == 'votes'")
+    assert result.calibrated
+    assert items["confidence"].mean() == pytest.approx(right(items, truth).mean(), abs=0.06)
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["neutral", "sadness", "joy", "joy|sadness", "neutral|sadness"]), min_size=3, max_size=3
+        ),
+        min_size=1,
+    ),
+    st.sampled_from([0, 200]),
+)
+def test_no_emotion_never_stands_beside_an_emotion(rows, plain):
+    table = pd.DataFrame([*rows, *[["joy"] * 3, ["neutral"] * 3] * plain], columns=["Ana", "Bo", "Cy"])
+    votes = table.reset_index(names="item").melt("item", var_name="annotator", value_name="label")
+    assert set(find_consensus(votes).items["label"]) <= {"neutral", "sadness", "joy", "joy|sadness"}

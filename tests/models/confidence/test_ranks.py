@@ -102,10 +102,11 @@ def test_a_perfect_annotator_is_not_taken_for_a_copier():
 
 
 def test_two_people_with_no_seeds_cannot_be_told_apart():
-    votes, truth, _ = Crowd(items=200, annotators=2, votes_per_item=2, skew=1, accuracy=(0.8, 0.8)).sample(0)
-    random = np.random.default_rng(0).choice(truth.unique(), len(votes))
-    votes["label"] = votes["label"].mask(votes["annotator"] == "person1", random)
+    honest, truth, _ = Crowd(items=200, annotators=2, votes_per_item=2, skew=1, accuracy=(0.8, 0.8)).sample(0)
+    random = np.random.default_rng(0).choice(truth.unique(), len(honest))
+    votes = honest.assign(label=honest["label"].mask(honest["annotator"] == "person1", random))
     alone, seeded = ranked(votes), ranked(votes, seeds=truth[:40])
-    assert alone["rank"].tolist() == [1, 1]
+    assert ranked(honest)["rank"].tolist() == [1, 1]
+    assert alone["rank"].isna().all()
     assert not alone["flagged"].any()
     assert seeded["flagged"].to_dict() == {"person0": False, "person1": True}

@@ -1,7 +1,7 @@
-"""Every measure of agreement for one set of annotations."""
+"""Do the annotators agree? `measure_agreement` gives every measure at once."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,16 +10,15 @@ from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.coefficients import ac1_of, alpha_of, kappa_of, raw_agreement_of
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.estimate import Estimate
-from emolabel_models.agreement.two_raters import gold_kappas, pair_kappas
+from emolabel_models.agreement.two_raters import PAIRED_ANNOTATORS, gold_kappas, pair_kappas
 from emolabel_models.display import records
 from emolabel_models.phrases import counted
 from emolabel_models.votes.cells import MISSING
-from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
-from emolabel_models.votes.results import Result
+from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
-PAIRED_ANNOTATORS = 100
 TITLES = {
     "krippendorff_alpha": "Krippendorff's alpha",
     "krippendorff_alpha_wheel": "Alpha by wheel distance",
@@ -51,9 +50,9 @@ class Agreement(Result):
     pairs: pd.DataFrame
     against_gold: pd.DataFrame
     pair_limit: int
-    krippendorff_alpha_wheel: Estimate = field(default=_OFF_THE_WHEEL)
-    krippendorff_alpha_jaccard: Estimate = field(default=_SINGLE_LABELS)
-    krippendorff_alpha_masi: Estimate = field(default=_SINGLE_LABELS)
+    krippendorff_alpha_wheel: Estimate = _OFF_THE_WHEEL
+    krippendorff_alpha_jaccard: Estimate = _SINGLE_LABELS
+    krippendorff_alpha_masi: Estimate = _SINGLE_LABELS
 
     @property
     def overall(self) -> pd.DataFrame:
@@ -135,7 +134,13 @@ def measure_agreement(
 ) -> Agreement:
     """Alpha, Fleiss' kappa, AC1 and raw agreement, overall, by emotion and by setup, with 95% intervals.
 
-    Also Cohen's kappa for each pair of the `pairs` annotators with most votes, and for each against `gold`.
+    Also Cohen's kappa for each pair of annotators, and for each against the gold labels.
+
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
+        scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
+        gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
+        pairs: How many annotators to pair up. Those with most votes are taken.
 
     >>> table = pd.DataFrame({"Ana": ["joy", "joy", "fear", "fear"], "Bo": ["joy", "joy", "fear", "joy"]})
     >>> measure_agreement(table).raw_agreement.value

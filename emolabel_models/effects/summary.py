@@ -1,4 +1,4 @@
-"""Did the suggestions help?"""
+"""Did the suggestions save time, or sway people? `measure_effects`."""
 
 from dataclasses import dataclass
 
@@ -8,21 +8,16 @@ import pandas as pd
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.display import records
-from emolabel_models.effects.anchoring import Anchoring, measure_anchoring
-from emolabel_models.effects.timing import (
-    IDLE_RULE,
-    active_seconds,
-    savings_by_annotator,
-    savings_by_setup,
-    time_cells,
-)
+from emolabel_models.effects.anchoring_bias import Anchoring, measure_anchoring
+from emolabel_models.effects.practice import experience, follows_one_way
+from emolabel_models.effects.time_saved import IDLE_RULE, active_seconds, measure_savings, time_cells
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 from emolabel_models.votes.cells import MISSING, Codes, Mask, named
-from emolabel_models.votes.reading import Source, read_votes
+from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
-from emolabel_models.votes.results import Result
 from emolabel_models.votes.suggestions import Suggestions, read_suggestions
+from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
 ALL_SETUPS = "all"
@@ -31,18 +26,29 @@ _FEWEST_FOR_KAPPA = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Effects(Result):
+    """What `measure_effects` found."""
+
     kappa: pd.DataFrame
     """Annotator by setup: Fleiss' kappa between the annotator and gold, or the seeds where there is no gold."""
     median_seconds: pd.DataFrame
     total_seconds: pd.DataFrame
     time_saved: pd.DataFrame
-    """A row for each setup: the share of time saved against no-pre, within annotators."""
+    """A row for each setup: the share of time saved against no-pre, or the `reason` why that is unknown."""
     time_saved_by_annotator: pd.DataFrame
     positions: pd.DataFrame
     """A row for each setup: how often the answer was first, elsewhere on the list, or under "Other"."""
     anchoring: pd.DataFrame
     """A row for all setups together, then one for each."""
     left_out: dict[str, int]
+    in_turn: list[str]
+    """The setups that everyone met only before no-pre, or only after it."""
+    dated: bool
+    """Whether `created_at` gave the order of the work."""
+
+    @property
+    def measured_savings(self) -> pd.DataFrame:
+        """The rows of `time_saved` that practice cannot explain."""
+        return self.time_saved[self.time_saved["reason"].isna()]
 
     def time_findings(self) -> list[str]:
         if self.time_saved.empty:
@@ -50,7 +56,7 @@ class Effects(Result):
             if len(setups := self.median_seconds.columns) > 1 and NO_SHORTLIST not in setups:
                 why = f"the setup without a shortlist must be named {NO_SHORTLIST}, and these are {listed(setups)}"
             return [f"Time saved cannot be measured: {why}."]
-        return [_time_sentence(*row) for row in self.time_saved[["setup", "saved", "low", "high"]].to_numpy()]
+        return [_time_sentence(*row) for row in self.time_saved[["setup", "saved", "low", "high", "reason"]].to_numpy()]
 
     def anchoring_finding(self) -> str:
         overall = Anchoring(*self.anchoring.iloc[0][list(Anchoring._fields)])
@@ -65,10 +71,22 @@ class Effects(Result):
             f"and {overall.when_not_shown:.0%} when not ({100 * overall.anchoring:+.1f} points{interval})."
         )
 
+    def order_caveat(self) -> str:
+        """What the order of the work means for every comparison of setups, or ""."""
+        sentences = []
+        if self.in_turn:
+            sentences.append(
+                f"As {NO_SHORTLIST} and {listed(self.in_turn)} came one after the other, their times, kappas and "
+                "agreement say nothing about the shortlist."
+            )
+        if not self.dated and (len(self.time_saved) or self.in_turn or self.anchoring["anchoring"].count()):
+            sentences.append("With no created_at column, the rows are taken to be in the order of the work.")
+        return " ".join(sentences)
+
     def caveats(self) -> list[str]:
-        left_out = [f"{counted(count, 'vote')} {why}" for why, count in self.left_out.items() if count]
-        rule = [] if self.median_seconds.empty else [IDLE_RULE]
-        return [*rule, f"Left out: {'; '.join(left_out)}."] if left_out else rule
+        left_out = "; ".join(f"{counted(count, 'vote')} {why}" for why, count in self.left_out.items() if count)
+        rule = "" if self.median_seconds.empty else IDLE_RULE
+        return list(filter(None, (self.order_caveat(), rule, left_out and f"Left out: {left_out}.")))
 
     def findings(self) -> list[str]:
         no_gold = ["Kappa by setup needs gold labels: give them with --gold."] if self.kappa.empty else []
@@ -79,13 +97,15 @@ class Effects(Result):
             "Fleiss' kappa against gold": self.kappa.reset_index(),
             "Median seconds a text": self.median_seconds.reset_index(),
             "Total seconds": self.total_seconds.reset_index(),
-            "Time saved against no-pre": self.time_saved,
-            "Time saved, by annotator": self.time_saved_by_annotator,
+            "Time saved against no-pre": self.measured_savings.drop(columns="reason"),
+            "Time saved, by annotator (with no allowance for practice)": self.time_saved_by_annotator,
             "Where the answer was": self.positions,
             "Anchoring": self.anchoring.dropna(subset="anchoring").drop(columns="reason"),
         }
 
     def to_dict(self) -> dict[str, object]:
+        """What `effects --json` prints."""
+
         def nested(table: pd.DataFrame) -> dict[str, object]:
             return dict(zip(table.index, records(table), strict=True))
 
@@ -98,6 +118,7 @@ class Effects(Result):
             "positions": nested(self.positions.set_index("setup")),
             "anchoring": overall,
             "anchoring_by_setup": {row.pop("setup"): row for row in by_setup},
+            "caveat": self.order_caveat() or None,
             "idle_rule": IDLE_RULE,
             "left_out": self.left_out,
             "rows": self.tally.to_dict(),
@@ -107,7 +128,13 @@ class Effects(Result):
 def measure_effects(source: Source, *, gold: Reference | None = None, scheme: SchemeLike | None = None) -> Effects:
     """Kappa and time by annotator and setup, the time that shortlists saved, and how far they swayed people.
 
-    Votes cast with no shortlist are the baseline. Training rounds are left out.
+    Votes cast with no shortlist are the baseline. Training rounds are left out. Where the setups simply followed
+    one another, no effect is given, since practice could explain it.
+
+    Args:
+        source: A file, a DataFrame, or the result of `read_votes`.
+        gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
+        scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
 
     >>> table = pd.DataFrame({"item": [1, 2], "annotator": "Ana", "label": "joy", "lead_time": [121, 211]})
     >>> measure_effects(table.assign(setup=["pre-ml", "no-pre"])).time_saved["saved"].round(3).item()
@@ -119,14 +146,12 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
         setup, names = np.zeros(len(votes), dtype=np.intp), [ALL_SETUPS]
     training = np.array([name.casefold().startswith(TRAINING) for name in [*names, ""]])[setup]
     counts = (setup != MISSING) & ~training
-    seconds, lists = active_seconds(votes), read_suggestions(votes)
-    timed = {
-        "annotator": pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators)),
-        "setup": pd.Categorical.from_codes(setup, pd.Index(names)),
-        "seconds": seconds,
-    }
-    cells = time_cells(pd.DataFrame(timed)[counts])
-    pairs = savings_by_annotator(cells).sort_values(["setup", "annotator"], ignore_index=True)
+    seconds, lists, earlier = active_seconds(votes), read_suggestions(votes), experience(votes)
+    people = pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators))
+    timed = pd.DataFrame({"annotator": people, "setup": pd.Categorical.from_codes(setup, pd.Index(names))})
+    timed = timed.assign(seconds=seconds, experience=earlier)[counts & ~np.isnan(seconds)]
+    cells = time_cells(timed)
+    time_saved, by_annotator = measure_savings(timed, cells)
     with_list = {
         names[code]: counts & lists.shown & (setup == code) for code in np.unique(setup[counts & lists.shown]).tolist()
     }
@@ -136,17 +161,28 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
         kappa=_kappas(votes, setup, names, counts),
         median_seconds=_by_annotator_and_setup(cells["median"]),
         total_seconds=_by_annotator_and_setup(cells["total"]),
-        time_saved=savings_by_setup(pairs),
-        time_saved_by_annotator=pairs[["annotator", "setup", "n", "n_no_pre", "saved", "low", "high"]],
+        time_saved=time_saved,
+        time_saved_by_annotator=by_annotator,
         positions=_positions(lists, with_list),
-        anchoring=_anchoring(votes, lists, with_list, counts),
+        anchoring=_anchoring(votes, lists, earlier, with_list, counts),
         left_out={
             "from training rounds": int(training.sum()),
             "with no setup": int((setup == MISSING).sum()),
             "with no lead time (from the times only)": int(untimed.sum()) if len(cells) else 0,
             "from idle tabs (from the times only)": int((np.isnan(seconds) & counts & ~untimed).sum()),
         },
+        in_turn=_in_turn(votes, earlier, counts),
+        dated="created_at" in votes.source,
     )
+
+
+def _in_turn(votes: Votes, earlier: Codes, counts: Mask) -> list[str]:
+    setup, names = votes.setups
+    if NO_SHORTLIST not in names:
+        return []
+    blind = setup == names.index(NO_SHORTLIST)
+    others = np.unique(setup[counts & ~blind]).tolist()
+    return sorted(names[code] for code in others if follows_one_way(votes.annotator, earlier, blind, setup == code)[-1])
 
 
 def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.DataFrame:
@@ -177,7 +213,9 @@ def _positions(lists: Suggestions, with_list: dict[str, Mask]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["setup", "n", "first", "lower_on_list", "other"])
 
 
-def _anchoring(votes: Votes, lists: Suggestions, with_list: dict[str, Mask], counts: Mask) -> pd.DataFrame:
+def _anchoring(
+    votes: Votes, lists: Suggestions, earlier: Codes, with_list: dict[str, Mask], counts: Mask
+) -> pd.DataFrame:
     setup, names = votes.setups
     # A vote under a shortlist's setup that kept no record of it may well have seen one.
     unshown = counts & ~lists.shown
@@ -185,13 +223,19 @@ def _anchoring(votes: Votes, lists: Suggestions, with_list: dict[str, Mask], cou
         unshown &= (setup == names.index(NO_SHORTLIST)) | (lists.first != MISSING)
     # With several models, nothing says whose suggestion an unshown vote records.
     known = unshown if len(with_list) == 1 else np.zeros_like(unshown)
-    rows = {ALL_SETUPS: measure_anchoring(votes, lists, counts & lists.shown, unshown, unshown)}
-    rows |= {name: measure_anchoring(votes, lists, with_list[name], unshown, known) for name in sorted(with_list)}
+    rows = {ALL_SETUPS: measure_anchoring(votes, lists, earlier, counts & lists.shown, unshown, unshown)}
+    rows |= {
+        name: measure_anchoring(votes, lists, earlier, with_list[name], unshown, known) for name in sorted(with_list)
+    }
     return pd.DataFrame(rows.values(), index=pd.Index(rows, name="setup")).reset_index()
 
 
-def _time_sentence(setup: str, saved: float, low: float, high: float) -> str:
+def _time_sentence(setup: str, saved: float, low: float, high: float, reason: str) -> str:
     shortlist = "The shortlist" if setup == WITH_SHORTLIST else f"The {setup} shortlist"
+    if np.isnan(saved):
+        return f"{shortlist}'s effect on time cannot be measured: {reason}."
+    if pd.notna(reason):
+        return f"Times under {setup} were {abs(saved):.1%} {'shorter' if saved >= 0 else 'longer'}, but {reason}."
     change = f"{shortlist} {'cut' if saved >= 0 else 'raised'} the time a text takes by {abs(saved):.1%}"
     if np.isnan(low):
         return f"{change}, on too few times for an interval."

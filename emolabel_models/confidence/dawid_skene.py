@@ -1,8 +1,8 @@
-"""Steady biases, which one score cannot express: someone may be sound on joy and call every fear surprise.
+"""The Dawid-Skene model: a confusion table for each annotator, started from the trust rule and held near it.
 
-This is Dawid and Skene's model of a confusion table for each annotator, started from the trust rule and held
-near it. A table departs from its annotator's score only as far as their votes bear that out, so the model
-gains where there are biases and does not overfit where people cast few votes.
+One score cannot say that someone is sound on joy and calls every fear surprise. A table departs from its
+annotator's score only as far as their votes bear that out, so the model gains where there are steady biases and
+does not overfit where people cast few votes.
 """
 
 from dataclasses import dataclass
@@ -13,25 +13,19 @@ from scipy import sparse
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.confidence.ballots import Ballots, smoothed_habit, softmax
-from emolabel_models.confidence.trust import Trust, score_variances
+from emolabel_models.confidence.trust import Trust
 from emolabel_models.votes.cells import MISSING, Codes, Floats, totals
 
 MAX_CELLS = 150_000_000
 # Large jobs get fewer rounds: the later ones move few labels.
-_FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 15, 100, 100_000_000
-_SETTLED = 5e-5
+_FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 15, 30, 100_000_000
 # How many votes' worth of belief holds a row of a table near its annotator's score. Held-out votes choose.
 _STRENGTHS, _FIRST_STRENGTH, _CHOOSE_AT = (2, 4, 8, 16, 32, 64, 256), 8, (4, 12)
 _HELD_OUT_CELLS = 300_000
 _VOTES_TO_HALVE_TRUST = 30
 # Chosen on simulated crowds: the trust rule's part in the verdict, the resistance to a label outgrowing its
-# majorities, and the log-odds that a label gains from having any vote and from each one.
-_TRUST_SHARE = 0.15
-_INFLATION_PENALTY = 2
-_UNCHOSEN_PENALTY = 1.0
-_HEAD_COUNT = 0.15
-# In a head count, anyone with this share of the mean score counts in full.
-_FULL_HEAD = 0.15
+# majorities, and the log-odds that a label gains from each vote for it.
+_TRUST_SHARE, _INFLATION_PENALTY, _EACH_VOTE = 0.15, 2, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +35,16 @@ class LabelModel:
     prior: Floats
 
     def beliefs(self, item: Codes, choice: Codes, label: Codes, items: int) -> Floats:
-        """How likely each label (row) is for each item (column), given these votes."""
+        """How likely each label (row) is for each item (column), given these votes.
+
+        Args:
+            item: Each vote's item.
+            choice: Its row of `evidence`.
+            label: Its label.
+            items: How many items there are.
+        """
         scores = np.ascontiguousarray((_incidence(item, choice, items, len(self.evidence)) @ self.evidence).T)
         scores += self.prior[:, None]
-        scores[label, item] += _UNCHOSEN_PENALTY
         # Nobody expects a label against every vote. Where the model doubts them all, the confidence shows it.
         some_label = np.zeros(items, dtype=np.intp)
         some_label[item] = label
@@ -53,60 +53,59 @@ class LabelModel:
         return softmax(scores)
 
 
-def trust_model(ballots: Ballots, trust: Trust) -> LabelModel:
-    choices = ballots.choices
+def trust_model(trust: Trust) -> LabelModel:
+    """The model in which a vote speaks only for its own label, by its annotator's score in `trust`."""
+    ballots, choices = trust.ballots, trust.ballots.choices
     if (cells := (len(ballots.seed) + len(choices.label)) * ballots.label_count) > MAX_CELLS:
         raise EmoLabelError(
             f"Items times labels come to {cells:,}, and the limit is {MAX_CELLS:,}. Analyse the items in parts."
         )
     evidence = np.zeros((len(choices.label), ballots.label_count))
-    evidence[np.arange(len(evidence)), choices.label] = trust.choice_weights(ballots)
+    evidence[np.arange(len(evidence)), choices.label] = trust.choice_weights
     return LabelModel(evidence, np.log(trust.shares))
 
 
-def fit_biases(ballots: Ballots, trust: Trust, independence: Floats) -> LabelModel:
-    """`independence` scales what each annotator's votes count for: a copier's tell little of their own."""
-    start, choices, tables = trust_model(ballots, trust), ballots.choices, _Tables(ballots, trust)
+def fit_dawid_skene(trust: Trust, independence: Floats) -> LabelModel:
+    """Fit the confusion tables by expectation-maximisation.
+
+    Args:
+        trust: The scores to start from, with their ballots.
+        independence: What each annotator's votes count for. A copier's tell little of their own.
+    """
+    ballots, choices, start, tables = trust.ballots, trust.ballots.choices, trust_model(trust), _Tables(trust)
     votes = _incidence(ballots.item, choices.of_vote, len(ballots.seed), len(choices.label))
     seeds, voted = np.flatnonzero(ballots.seed != MISSING), np.diff(votes.indptr) > 0
-    evidence, prior, counts = start.evidence, start.prior, np.zeros_like(start.evidence)
-    work = len(ballots.item) + len(ballots.seed) * ballots.label_count + counts.size
+    evidence, prior = start.evidence, start.prior
+    work = len(ballots.item) + len(ballots.seed) * ballots.label_count + evidence.size
     for round_ in range(np.clip(_WORK // work, _FEWEST_ROUNDS, _MOST_ROUNDS)):
         beliefs = softmax(np.add((votes @ evidence).T, prior[:, None], order="C"))
         beliefs[:, seeds] = np.arange(ballots.label_count)[:, None] == ballots.seed[seeds]
         shares = (beliefs.sum(axis=1, where=voted) + 1) / (voted.sum() + ballots.label_count)
-        previous, counts = counts, votes.T @ beliefs.T
-        tables.fit(counts)
+        tables.fit(votes.T @ beliefs.T)
         if round_ in _CHOOSE_AT:
             tables.choose_strength(beliefs, evidence)
         # Those whom the seeds contradict are studied but do not steer, or colluders could redefine the truth.
         evidence, prior = np.log(tables.chances()) * trust.gates[choices.annotator, None], np.log(shares)
-        if round_ > _CHOOSE_AT[-1] and np.abs(counts - previous).sum() < _SETTLED * len(ballots.item):
-            break
-    heads = np.minimum(1, tables.trusted / (_FULL_HEAD * tables.trusted.mean() + 1e-9))
     # Where items are unclear the model can turn a rare label into their bin, so growth past the vote is resisted.
-    inflation = np.maximum(0, prior - np.log(_majority_shares(ballots, heads)))
+    inflation = np.maximum(0, prior - np.log(_majority_shares(ballots)))
     evidence = np.log(tables.chances()) * independence[choices.annotator, None]
-    evidence = (1 - _TRUST_SHARE) * evidence + _TRUST_SHARE * start.evidence
-    evidence[tables.diagonal] += _HEAD_COUNT * heads[choices.annotator]
-    return LabelModel(
-        evidence,
-        (1 - _TRUST_SHARE) * prior + _TRUST_SHARE * start.prior - _INFLATION_PENALTY * inflation,
-    )
+    evidence += _TRUST_SHARE * (start.evidence - evidence)
+    evidence[tables.diagonal] += _EACH_VOTE * trust.gates[choices.annotator]
+    return LabelModel(evidence, prior + _TRUST_SHARE * (start.prior - prior) - _INFLATION_PENALTY * inflation)
 
 
 class _Tables:
     """The confusion tables. Arrays have a row for each choice and a column for each true label."""
 
-    def __init__(self, ballots: Ballots, trust: Trust) -> None:
+    def __init__(self, trust: Trust) -> None:
+        ballots = trust.ballots
         self.ballots, self.choices = ballots, ballots.choices
-        self.trusted = trust.scores * trust.gates
-        self.strength = _FIRST_STRENGTH
-        uses = np.zeros((ballots.annotator_count, ballots.label_count))
+        self.trusted, self.strength = trust.scores * trust.gates, _FIRST_STRENGTH
+        uses = np.zeros((len(trust.scores), ballots.label_count))
         uses[self.choices.annotator, self.choices.label] = self.choices.uses
         self.votes = uses.sum(axis=1)
         self.habits = smoothed_habit(uses, self.votes[:, None], ballots.shares)
-        self.distinctness = _distinctness(self.trusted, score_variances(ballots, trust), self.votes)
+        self.distinctness = _distinctness(self.trusted, trust.variances, self.votes)
         rows = np.arange(len(self.choices.label))
         self.by_annotator = _incidence(self.choices.annotator, rows, len(uses), len(rows))
         self.by_label = _incidence(self.choices.label, rows, ballots.label_count, len(rows))
@@ -149,9 +148,8 @@ class _Tables:
         """The share of a person's votes that are no guess. With few votes it stays near their trust score."""
         right = totals(self.choices.annotator, counts[self.diagonal], len(seen))
         lucky = (seen * self.habits).sum(axis=1)
-        measured = ((right - lucky) / np.maximum(self.votes - lucky, 1e-9)).clip(0, 1)
-        weight = self.votes / (self.votes + _VOTES_TO_HALVE_TRUST)
-        skill = weight * measured + (1 - weight) * self.trusted
+        skill = ((right - lucky) / np.maximum(self.votes - lucky, 1e-9)).clip(0, 1)
+        skill += (self.trusted - skill) * _VOTES_TO_HALVE_TRUST / (self.votes + _VOTES_TO_HALVE_TRUST)
         usual = np.average(skill, weights=self.votes)
         shrunk: Floats = (usual + self.distinctness * (skill - usual)).clip(0.02, 0.97)
         return shrunk
@@ -163,11 +161,10 @@ def _distinctness(scores: Floats, variances: Floats, votes: Floats) -> float:
     return float(np.clip(1 - np.average(variances, weights=votes) / max(spread, 1e-12), 0, 1))
 
 
-def _majority_shares(ballots: Ballots, heads: Floats) -> Floats:
+def _majority_shares(ballots: Ballots) -> Floats:
     wins = np.ones(ballots.label_count)
     for block in ballots.blocks:
-        counts = totals(block.cell, heads[ballots.annotator[block.votes]], ballots.label_count * block.width)
-        counts = counts.reshape(ballots.label_count, -1)
+        counts = totals(block.cell, size=ballots.label_count * block.width).reshape(ballots.label_count, -1)
         top = (counts == counts.max(axis=0)) & (counts > 0)
         wins += (top / np.maximum(top.sum(axis=0), 1)).sum(axis=1)
     return wins / float(wins.sum())
