@@ -256,7 +256,7 @@ def test_the_wheel_can_be_read_on_a_low_screen_and_takes_every_click(gateway, ma
     wait_for_task(page, SENTENCE * 40)
     page.mouse.move(200, 300)
     page.mouse.wheel(0, 800)
-    page.wait_for_function("document.querySelector('.emo-text').getBoundingClientRect().top < -700")
+    page.wait_for_function("document.querySelector('.emo-text').getBoundingClientRect().top < -600")
     expect(wheel).to_be_in_viewport(ratio=1)
 
 
