@@ -15,7 +15,7 @@ from flask import Flask, Response, g, jsonify, make_response, request
 from label_studio_ml.api import init_app
 
 from emolabel_backend.logs import logger, start_logging
-from emolabel_backend.serving.requests import PredictRequest
+from emolabel_backend.models.predictions import PredictRequest
 from emolabel_backend.settings import Settings
 from emolabel_backend.web.app import create_app
 from emolabel_backend.web.bodies import json_body
@@ -35,7 +35,6 @@ def create_plugin_app() -> Flask:
             manager.fetch()
     host_predict = host.view_functions[host.url_map.bind("").match("/predict", "POST")[0]]
     app = create_app(backend)
-    metrics = app.view_functions["metrics"].__self__  # type: ignore[union-attr]
 
     def predict() -> Response:
         # Checked first, because the host answers every fault with a 500 and a traceback.
@@ -45,7 +44,6 @@ def create_plugin_app() -> Flask:
         response = make_response(host_predict())
         if response.status_code != HTTPStatus.OK:
             raise RuntimeError("label-studio-ml failed, and its answer would show a traceback.")
-        metrics.predictions.inc(len(asked.tasks))
         return jsonify(results=response.get_json()["results"], model_version=version)
 
     @app.after_request

@@ -7,7 +7,7 @@ from flask import g, has_request_context
 from label_studio_ml.model import LabelStudioMLBase
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.serving.requests import PredictRequest
+from emolabel_backend.models.predictions import PredictRequest
 from emolabel_backend.settings import Settings
 
 

@@ -1,14 +1,15 @@
 """Items on which the annotators did not settle, and the seeds that come of those on which they did."""
 
 from collections import Counter
+from collections.abc import Collection
 
 import pandas as pd
 
 import emolabel_models
 from emolabel_config.schemes import Scheme
 from emolabel_models.setups import ADJUDICATION, NO_SHORTLIST
+from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.plan import Batch, Plan, Work
-from emolabel_models.studies.shuffling import shuffled
 from emolabel_models.studies.study_file import EXPERTS, Study
 
 
@@ -24,7 +25,7 @@ def open_disputes(
     items = emolabel_models.find_consensus(votes, scheme=study.scheme).items
     split = (items["agreeing"] < items["votes"]) & (items["decided_by"] == "votes")
     items = items[split if study.design == "seeds" else items["disputed"]]
-    items = items[items["item"].isin(plan.items("work") - plan.items("adjudication"))]
+    items = items[items["item"].isin(plan.items("work") - plan.votes.keys())]
 
     awaited = Counter(key for batch in plan.stage("work") for key in work.waiting(batch))
     ready = ~items["item"].isin(awaited.keys())
@@ -48,6 +49,22 @@ def add_adjudication(plan: Plan, adjudicator: str, disputes: dict[str, str]) -> 
         plan.batches.append(batch)
     batch.add(shuffled(disputes, plan.name, batch.name))
     plan.votes |= disputes
+
+
+def stranded_disputes(plan: Plan, work: Work, adjudicator: str, absent: Collection[str]) -> dict[str, str]:
+    """Take back the disputes of `absent` adjudicators. Returns those, and the ones that were only skipped.
+
+    None is returned that `adjudicator` has had already.
+    """
+    taken_care_of: set[str] = set()
+    for batch in plan.stage("adjudication"):
+        if batch.annotator == adjudicator:
+            taken_care_of.update(batch.items)
+        elif batch.annotator in absent:
+            batch.withdraw(set(work.waiting(batch)))
+        taken_care_of.update(work.labelled.get(batch.name, ()), work.waiting(batch))
+    open_items = plan.items("work") - taken_care_of
+    return {key: votes for key, votes in plan.votes.items() if key in open_items}
 
 
 def agreed_seeds(votes: pd.DataFrame, scheme: Scheme | None) -> pd.DataFrame:

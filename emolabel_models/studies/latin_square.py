@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
-from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.studies.seeding import late_seeds
-from emolabel_models.studies.shuffling import shuffled
+from emolabel_models.studies.plan import Batch, Plan, late_seeds
 from emolabel_models.studies.study_file import Study
 
 

@@ -1,72 +1,103 @@
 """A study's annotations as the long table, with all that was kept from Label Studio put back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from emolabel_config.answer import join_labels, split_labels
 from emolabel_config.schemes import Scheme
+from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.item_files import BATCH, KEY
 from emolabel_models.studies.material import Material
-from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.votes.answers import SEPARATOR
+from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.votes.columns import own_name
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"
+DELETED_ACCOUNT = "deleted account"
 
 _FIRST_COLUMNS = (
     *("item", "annotator", "label", "text", "context", "setup", "text_set", "suggested", "shown", "opened_other"),
     *("lead_time", "created_at", "updated_at", "gold", "seed", "flag", "project", "task_id", "annotation_id"),
 )
-_INNER_COLUMNS = (KEY, BATCH, "updated_by", "was_cancelled", "ground_truth")
+_INNER_COLUMNS = (KEY, BATCH, "updated_by", "was_cancelled", "ground_truth", "changed_at")
+_IDS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Pulled:
-    """Every annotation that the server sent, skips included."""
+    """Every annotation that the server sent, skips included. Each row has its item's `KEY` and its `BATCH`."""
 
     rows: pd.DataFrame
-    scheme: Scheme | None
+    scheme: Scheme
     notes: list[str]
-    raw_copy: Path
 
-    @property
-    def answered(self) -> pd.DataFrame:
-        """The rows that carry a label."""
-        return self.rows[(self.rows["label"] != "") & ~self.rows["was_cancelled"]]
+    @cached_property
+    def is_answered(self) -> pd.Series[bool]:
+        return (self.rows["label"] != "") & ~self.rows["was_cancelled"]
+
+    def table(self, *, training: bool = False) -> pd.DataFrame:
+        """The long table as `pull` writes it: a row for each answer, and with `training` those of its rounds."""
+        rows = self._answers(training)
+        times = {name: _in_utc(rows[name]) for name in ("created_at", "updated_at")}
+        return rows.assign(**times).pipe(_outer_columns)
 
     def votes(self, *, training: bool = False, by_key: bool = False) -> pd.DataFrame:
-        """The long table. `by_key` names items as the plan does, in place of the user's ids."""
-        rows = self.answered
-        if not training:
-            rows = rows[~rows["setup"].str.fullmatch(rf"{TRAINING}-\d+")]
-        if by_key:
-            rows = rows.assign(item=rows[KEY])
-        first = [column for column in _FIRST_COLUMNS if column in rows]
-        own = [column for column in rows.columns if column not in (*first, *_INNER_COLUMNS)]
-        return rows[[*first, *own]].reset_index(drop=True)
+        """The long table for statistics, with only the scheme's labels.
+
+        Args:
+            training: Include the training rounds.
+            by_key: Name items as the plan does, in place of the user's ids.
+        """
+        rows = self._answers(training)
+        known = {answer: join_labels(self._labels_in(answer)) for answer in rows["label"].unique()}
+        if any(answer != kept for answer, kept in known.items()):
+            rows = rows.assign(label=rows["label"].map(known)).query("label != ''")
+        return _outer_columns(rows.assign(item=rows[KEY]) if by_key else rows)
+
+    def work(self, *, for_dealing: bool = False) -> Work:
+        """What has been done. Who saw which text is slow to list, and only `for_dealing`."""
+        rows, work = self.rows, Work()
+        for (batch, skipped), keys in rows.groupby([BATCH, "was_cancelled"])[KEY]:
+            if left := set(keys.tolist()).difference(work.labelled.get(str(batch), ())):
+                (work.skipped if skipped else work.labelled)[str(batch)] = left
+        if for_dealing:
+            for key, *people in zip(*(rows[name].tolist() for name in (KEY, "annotator", "updated_by")), strict=True):
+                work.seen_by.setdefault(key, set()).update(people)
+            work.texts.update(zip(rows[KEY].tolist(), rows["text"].tolist(), strict=True))
+        return work
+
+    def _answers(self, training: bool) -> pd.DataFrame:
+        kept = self.is_answered
+        if not training and "setup" in self.rows:
+            kept = kept & ~self.rows[BATCH].isin([name for name in self.rows[BATCH].unique() if _is_training(name)])
+        return self.rows if kept.all() else self.rows[kept]
+
+    def _labels_in(self, answer: str) -> list[str]:
+        return [label for label in split_labels(answer, self.scheme.names) if label in self.scheme.names]
 
 
-def with_addresses(rows: pd.DataFrame, accounts: Mapping[int, str], owner: str | None = None) -> pd.DataFrame:
+def with_addresses(rows: pd.DataFrame, addresses: Mapping[str, str], owner: str | None = None) -> pd.DataFrame:
     """Name accounts by address, and flag work that is not the `owner`'s or was changed by another account."""
 
-    def addresses(ids: pd.Series[str]) -> pd.Series[str]:
-        known = {str(account): address for account, address in accounts.items()}
-        return ids.map(lambda account: known.get(account) or (account and f"account {account}")).astype(str)
-
-    authors, editors = addresses(rows["annotator"]), addresses(rows["updated_by"])
+    def address(account: str) -> str:
+        return addresses.get(account) or (account and f"account {account}")
 
     def flag(author: str, editor: str) -> str:
         flags = [f"{WRONG_ACCOUNT}: meant for {owner}"] if owner not in (None, author) else []
         return "; ".join([*flags, f"{OVERWRITTEN} by {editor}"] if editor not in ("", author) else flags)
 
-    flags = pd.Series(list(map(flag, authors.tolist(), editors.tolist(), strict=True)), index=rows.index, dtype=str)
-    rows = rows.rename(columns={"flag": own_name("flag")})
-    return rows.assign(annotator=authors.replace("", "deleted account"), flag=flags)
+    pairs = rows.groupby(["annotator", "updated_by"], sort=False)
+    named = [(address(author), address(editor)) for author, editor in pairs.size().index.tolist()]
+    columns = [(author or DELETED_ACCOUNT, editor, flag(author, editor)) for author, editor in named]
+    found = pd.DataFrame(columns, columns=["annotator", "updated_by", "flag"], dtype=str).take(
+        pairs.ngroup().to_numpy()
+    )
+    return rows.rename(columns={"flag": own_name("flag")}).assign(**dict(found.set_axis(rows.index)))
 
 
 def flag_notes(rows: pd.DataFrame) -> list[str]:
@@ -78,34 +109,74 @@ def flag_notes(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def with_setup(
-    rows: pd.DataFrame, batch: Batch, shortlists: Mapping[str, Sequence[str] | Mapping[str, float]]
-) -> pd.DataFrame:
-    """Add the setup of one batch's rows, and the model's `shortlists`, whether they were shown or not."""
-    keys = rows["item"]
-    blind = keys.isin(batch.blind) | (batch.setup == NO_SHORTLIST)
-    kept = keys.map(lambda key: SEPARATOR.join(shortlists.get(key, ()))).astype(str)
+def with_setup(rows: pd.DataFrame, batch: Batch, shortlists: pd.Series[str]) -> pd.DataFrame:
+    """Add the setup of one batch's rows, and by key the model's `shortlists`, whether they were shown or not."""
+    blind, kept = rows[KEY].isin(batch.blind), rows[KEY].map(shortlists).astype(str).fillna("")
     # An annotation loses its own record of the shortlist when its author clears it.
-    shown = rows["shown"].where((rows["shown"] != "") | blind, kept)
-    setups = pd.Series(batch.reported_setup, index=rows.index, dtype=str)
+    shown = rows["shown"].where((rows["shown"] != "") | blind | (batch.setup == NO_SHORTLIST), kept)
     return rows.assign(
-        **{KEY: keys},
         **{BATCH: batch.name},
-        setup=setups.mask(keys.isin(batch.blind), NO_SHORTLIST),
+        setup=pd.Series(batch.reported_setup, index=rows.index, dtype=str).mask(blind, NO_SHORTLIST),
         shown=shown,
         suggested=shown.where(shown != "", kept),
     )
 
 
-def with_material(rows: pd.DataFrame, material: Material, plan: Plan) -> pd.DataFrame:
-    """Add each item's id, gold label, seed label, set and the user's own columns, in the order of their file."""
-    keys, known = rows[KEY], material.items.drop(columns=["text", "context"])
-    ids = keys.map(known["item"]).fillna(keys.map(plan.ids)).fillna(keys).astype(str)
-    place = pd.Index(known["item"]).get_indexer(pd.Index(ids))
+def with_labels(
+    rows: pd.DataFrame, seeds: Mapping[str, str], gold: Mapping[str, str], practice: Mapping[str, str]
+) -> pd.DataFrame:
+    """Add each item's seed label and gold label, which in a training round is that of its `practice`."""
+
+    def labels(known: Mapping[str, str]) -> pd.Series[str]:
+        return rows[KEY].map(known).astype(str).fillna("") if known else pd.Series("", index=rows.index, dtype=str)
+
+    gold_labels = labels(gold).mask(rows[BATCH].map(_is_training), labels(practice)) if practice else labels(gold)
+    return rows.assign(gold=gold_labels, seed=labels(seeds))
+
+
+def with_ids(rows: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """Name items by the user's own ids, and add their sets."""
+    rows = rows.assign(item=rows[KEY].map(plan.ids).astype(str).fillna(rows[KEY]))
+    return rows.assign(text_set=rows[KEY].map(plan.sets).astype("Int64")) if plan.sets else rows
+
+
+def with_material(pulled: Pulled, material: Material, plan: Plan) -> Pulled:
+    """Add the user's own columns, in the order of their file, and notes on what they would find missing."""
+    rows, known = pulled.rows, material.items.drop(columns=["text", "context"])
+    place = pd.Index(known["item"]).get_indexer(pd.Index(rows["item"]))
     own = known.drop(columns="item").reset_index(drop=True).reindex(place).set_axis(rows.index).fillna("")
-    gold = keys.map(material.gold).mask(rows[BATCH].str.startswith(TRAINING), keys.map(material.practice))
-    rows = rows.assign(item=ids, gold=gold.astype(str).fillna(""), seed=keys.map(material.seeds).astype(str).fillna(""))
-    if plan.sets:
-        rows["text_set"] = keys.map(plan.sets).astype("Int64")
     joined = pd.concat([rows.drop(columns=own.columns, errors="ignore"), own], axis="columns")
-    return joined.iloc[np.argsort(place % (len(known) + 1), kind="stable")]
+    in_order = joined.iloc[np.argsort(place % (len(known) + 1), kind="stable")]
+    return Pulled(in_order, pulled.scheme, pulled.notes + _gap_notes(pulled, material, plan))
+
+
+def _gap_notes(pulled: Pulled, material: Material, plan: Plan) -> list[str]:
+    rows, ids = pulled.rows, material.items["item"]
+    labelled = set(pulled.votes(by_key=True)["item"].unique())
+    notes = []
+    accounted = labelled | plan.items("training")
+    if bare := [key for key in material.texts if key not in accounted]:
+        named = listed(ids[bare], _IDS_SHOWN)
+        notes.append(f"No label yet, being skipped or not reached: {counted(len(bare), 'text')} ({named}).")
+    if material.repeats:
+        repeats = listed(material.repeats, _IDS_SHOWN)
+        notes.append(f"No row of their own, as they repeat an earlier text: {repeats}.")
+    if len(changed := rows["item"][~rows[KEY].isin(ids.index)].unique()):
+        notes.append(f"Labelled in a wording that the study's files no longer have: {listed(changed, _IDS_SHOWN)}.")
+    if seeds := len(labelled & (material.seeds.keys() - material.texts.keys())):
+        notes.append(f"After your own texts come {counted(seeds, 'seed')}.")
+    return notes
+
+
+def _is_training(batch: str) -> bool:
+    return batch.startswith(TRAINING)
+
+
+def _outer_columns(rows: pd.DataFrame) -> pd.DataFrame:
+    first = [column for column in _FIRST_COLUMNS if column in rows]
+    own = [column for column in rows.columns if column not in (*first, *_INNER_COLUMNS)]
+    return rows[[*first, *own]].reset_index(drop=True)
+
+
+def _in_utc(times: pd.Series[pd.Timestamp]) -> pd.Series[str]:
+    return pd.Series(np.datetime_as_string(times.to_numpy(), timezone="UTC"), times.index).mask(times.isna(), "")

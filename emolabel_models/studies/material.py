@@ -1,6 +1,5 @@
 """All that a study's files hold: its texts, seeds, gold labels and sentences for training."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ import pandas as pd
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
-from emolabel_models.studies.shuffling import fingerprint
+from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.study_file import NO_COLUMN, Study
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table, read_texts
 from emolabel_models.tables.columns import column_key, column_named
@@ -49,19 +48,6 @@ class Material:
     notes: list[str]
 
 
-def item_key(text: str, context: str = "") -> str:
-    """What names a text wherever it goes. The letter keeps spreadsheets from reading it as a number.
-
-    Args:
-        text: The text. Its spacing does not count.
-        context: What is shown above it.
-
-    >>> item_key("Good  day ") == item_key("Good day") != item_key("GOOD DAY")
-    True
-    """
-    return "t" + fingerprint(_plain(text), context and _plain(context))
-
-
 def read_material(study: Study) -> Material:
     """Read every file that the study file names, except the rankers' own.
 
@@ -93,12 +79,6 @@ def read_material(study: Study) -> Material:
     repeated = rows["item"][repeats]
     repeated_ids = repeated[~repeated.isin(items["item"])].unique().tolist() if len(repeated) else []
     return Material(items.set_index(KEY), texts, gold, seeds, practice, repeated_ids, columns, notes)
-
-
-def _plain(text: str) -> str:
-    # Splitting is the slow part, and most texts have nothing but single spaces between their words.
-    tidy = text.isprintable() and "  " not in text
-    return unicodedata.normalize("NFC", text.strip() if tidy else " ".join(text.split()))
 
 
 def _read_items(study: Study) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:

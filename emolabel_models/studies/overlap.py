@@ -1,15 +1,60 @@
 """The production design: each text goes to several people, and some assignments are blind."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
 
 from emolabel_models.setups import NO_SHORTLIST
-from emolabel_models.studies.dealer import Dealer
+from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
-from emolabel_models.studies.plan import Batch, Plan, Work
-from emolabel_models.studies.seeding import late_seeds
-from emolabel_models.studies.shuffling import shuffled
+from emolabel_models.studies.plan import Batch, Plan, Work, late_seeds
 from emolabel_models.studies.study_file import Study
+
+
+class Dealer:
+    """Hands out items one at a time, on top of what people already hold.
+
+    >>> dealer = Dealer(["ann", "ben", "cy"], {})
+    >>> [dealer.deal(item, 2) for item in "xyz"]
+    [['ann', 'ben'], ['cy', 'ann'], ['ben', 'cy']]
+    """
+
+    def __init__(self, people: Sequence[str], holdings: Mapping[str, Collection[str]]) -> None:
+        self._people = list(people)
+        self._places = {person: place for place, person in enumerate(people)}
+        self._holders: dict[str, list[int]] = {}
+        self._loads = np.zeros(len(people))
+        self._shared = np.zeros((len(people), len(people)))
+        for person, keys in holdings.items():
+            for key in keys:
+                self._give(key, self._places[person])
+
+    def deal(self, key: str, count: int, barred: Collection[str] = ()) -> list[str]:
+        """Up to `count` more people for an item: the least loaded, then the least tied to its holders."""
+        holders = self._holders.setdefault(key, [])
+        closed = [self._places[person] for person in barred if person in self._places]
+        chosen = []
+        for _ in range(min(count, len(self._people) - len({*holders, *closed}))):
+            shared = self._shared[holders].sum(axis=0)
+            cost = self._loads + shared / (shared.max() + 1)
+            cost[holders + closed] = np.inf
+            place = int(cost.argmin())
+            self._give(key, place)
+            chosen.append(self._people[place])
+        return chosen
+
+    def strangers(self) -> int:
+        """How many pairs of people share no item."""
+        return int(np.triu(self._shared == 0, k=1).sum())
+
+    def _give(self, key: str, place: int) -> None:
+        holders = self._holders.setdefault(key, [])
+        for holder in holders:
+            self._shared[place, holder] += 1
+            self._shared[holder, place] += 1
+        holders.append(place)
+        self._loads[place] += 1
 
 
 def deal_overlap(plan: Plan, study: Study, material: Material, work: Work, one_more: Collection[str] = ()) -> list[str]:
@@ -24,13 +69,16 @@ def deal_overlap(plan: Plan, study: Study, material: Material, work: Work, one_m
     holdings = {person: batches[person].items + added[person] for person in people}
     held = Counter(key for person, batch in batches.items() for key in holdings.get(person, batch.items))
     dealer = Dealer(people, holdings)
-    short = 0
+    short, owed = 0, plan.owed.union(one_more).difference(plan.votes)
     for key in shuffled(material.texts, plan.name, "deal"):
-        if (wanted := max(plan.labels_per_text - held[key], int(key in one_more))) > 0:
+        if (wanted := max(plan.labels_per_text - held[key], int(key in owed))) > 0:
             chosen = dealer.deal(key, wanted, barred=work.seen_by.get(key, ()))
             short += len(chosen) < wanted
+            if chosen:
+                owed.discard(key)
             for person in chosen:
                 added[person].append(key)
+    plan.owed = owed & material.texts.keys()
     if veterans and newcomers:
         _share_with_newcomers([batches[person] for person in veterans], newcomers, added, material, work)
 

@@ -14,6 +14,10 @@ from emolabel_models.setups import ADJUDICATION, TRAINING
 Stage = Literal["training", "work", "adjudication"]
 
 
+def batch_name(stage: Stage, number: int, annotator: str) -> str:
+    return f"{stage} {number} {annotator}"
+
+
 class Batch(BaseModel):
     """One person's items under one setup. It becomes one Label Studio project."""
 
@@ -29,7 +33,7 @@ class Batch(BaseModel):
 
     @property
     def name(self) -> str:
-        return f"{self.stage} {self.number} {self.annotator}"
+        return batch_name(self.stage, self.number, self.annotator)
 
     @property
     def reported_setup(self) -> str:
@@ -69,7 +73,8 @@ class Plan(BaseModel):
     departed: set[str] = set()
     votes: dict[str, str] = {}
     """For each item under adjudication, the votes as the adjudicator sees them."""
-
+    owed: set[str] = set()
+    """Items for which one more label was bought, and which nobody was left to take."""
     ids: dict[str, str] = {}
     """The user's own id for each item, by which it is still known once its row has been changed."""
 
@@ -111,5 +116,22 @@ class Work:
 
     def waiting(self, batch: Batch) -> list[str]:
         """The items that the batch's stream has yet to show, in order."""
-        skipped = self.skipped.get(batch.name, set())
-        return [key for key in self.unlabelled(batch) if key not in skipped]
+        if batch.name not in self.skipped:
+            return self.unlabelled(batch)
+        return [key for key in self.unlabelled(batch) if key not in self.skipped[batch.name]]
+
+
+def late_seeds(seeds: list[str], new_texts: int) -> tuple[list[str], list[str]]:
+    """The seeds that can be dealt now, and a note on any that must wait.
+
+    New tasks go to the end of a project, where a run of seeds would stand out. So they go in only
+    among at least as many new texts.
+
+    >>> late_seeds(["a", "b", "c"], new_texts=2)[0]
+    ['a', 'b']
+    """
+    if len(seeds) <= new_texts:
+        return seeds, []
+    return seeds[:new_texts], [
+        "Some new seeds wait until more texts are added: alone at the end of a project, they would stand out."
+    ]

@@ -35,7 +35,7 @@ def plan_study(
     plan.labels_per_text = _labels_per_text(plan, study)
     _let_leave(plan, study, work, leaving)
     notes = _withdraw_removed(plan, study, material, work)
-    plan.ids |= {str(key): own for key, own in material.items["item"].items() if own != key}
+    note_ids(plan, material)
     notes += deal_training(plan, study, material)
     if practised := plan.items("training") & material.texts.keys():
         left = {key: text for key, text in material.texts.items() if key not in practised}
@@ -48,6 +48,12 @@ def plan_study(
     else:
         notes += deal_overlap(plan, study, material, work, one_more)
     return plan, notes
+
+
+def note_ids(plan: Plan, material: Material) -> None:
+    """Record the ids that the files now give. Items that they no longer have keep theirs."""
+    ids = plan.ids | dict(zip(material.items.index.tolist(), material.items["item"].tolist(), strict=True))
+    plan.ids = {key: own for key, own in ids.items() if own != key}
 
 
 def check_terms(plan: Plan, study: Study) -> None:

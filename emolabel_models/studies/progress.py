@@ -1,14 +1,15 @@
 """How far a study is: each person's work, the agreement so far, and the training rounds."""
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from emolabel_models import Estimate, fleiss_kappa, krippendorff_alpha, rank_annotators, read_annotations, read_votes
+from emolabel_models import Estimate, Ranks, fleiss_kappa, krippendorff_alpha, read_annotations
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.setups import ADJUDICATION
-from emolabel_models.studies.gaps import short_of_labels
 from emolabel_models.studies.item_files import BATCH
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.plan import Batch, Plan, Work
@@ -65,32 +66,51 @@ class Progress:
     """Texts that will end with fewer labels than planned."""
 
 
-def measure_progress(pulled: Pulled, plan: Plan, work: Work) -> Progress:
-    """Training and adjudication are counted apart from the work itself."""
-    votes = pulled.votes()
-    votes = votes[votes["setup"] != ADJUDICATION]
-    checked = read_votes(votes, scheme=pulled.scheme) if len(votes) else None
-    ranks = rank_annotators(checked).annotators.set_index("annotator").to_dict("index") if checked else {}
-    pace = or_none(pd.to_numeric(votes["lead_time"]).median())
+def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progress:
+    """Training and adjudication are counted apart from the work itself.
+
+    Args:
+        pulled: The study's annotations.
+        plan: What was dealt.
+        ranks: Those of its votes, or None while it has none.
+    """
+    votes, work = pulled.votes(by_key=True), pulled.work()
+    by_name = ranks.annotators.set_index("annotator").to_dict("index") if ranks else {}
+    pace = or_none(votes["lead_time"][votes["setup"] != ADJUDICATION].median())
+    marked = pulled.rows[pulled.rows["flag"] != ""]
     # Someone who left before doing anything, as a mistyped address does, has nothing to show.
     present = dict.fromkeys(batch.annotator for batch in plan.stage("work") if _had_a_part(batch, plan, work))
-    people = [_person(person, pulled, plan, work, ranks.get(person, {}), pace) for person in present]
-    flagged = [str(person) for person, rank in ranks.items() if rank["flagged"]]
+    people = [_person(person, marked, plan, work, by_name.get(person, {}), pace) for person in present]
     hours = [person.hours_left for person in people]
-    decided, passed_over, undecided = _counts(list(plan.stage("adjudication")), work)
+    adjudications = list(plan.stage("adjudication"))
+    decided, _, undecided = _counts(adjudications, work)
+    handed_on = {key for batch in adjudications for key in (*work.labelled.get(batch.name, ()), *work.waiting(batch))}
+    passed_over = len({key for batch in adjudications for key in work.skipped.get(batch.name, ())} - handed_on)
     return Progress(
         done=sum(person.done for person in people),
         left=sum(person.left for person in people),
         hours_left=None if None in hours else sum(filter(None, hours)),
-        krippendorff_alpha=krippendorff_alpha(checked) if checked else None,
-        fleiss_kappa=fleiss_kappa(checked) if checked else None,
+        krippendorff_alpha=krippendorff_alpha(ranks.votes) if ranks else None,
+        fleiss_kappa=fleiss_kappa(ranks.votes) if ranks else None,
         annotators=people,
         training=[_round(number, pulled, plan, work) for number in sorted({b.number for b in plan.stage("training")})],
         adjudication_done=decided,
         adjudication_skipped=passed_over,
         adjudication_left=undecided,
-        short=len(short_of_labels(pulled.votes(by_key=True), plan, work, flagged)),
+        short=len(short_of_labels(votes, plan, work, ranks.flagged if ranks else ())) if plan.labels_per_text else 0,
     )
+
+
+def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collection[str]) -> list[str]:
+    """The texts that will end with fewer labels than planned. `votes` names items by key.
+
+    A skip gives none, nor does a second answer from one account, nor the work of someone who is flagged.
+    """
+    counts = (votes["setup"] != ADJUDICATION) & ~votes["annotator"].isin(flagged)
+    labels = Counter(votes.loc[counts, ["item", "annotator"]].drop_duplicates()["item"].tolist())
+    labels.update(key for batch in plan.stage("work") for key in work.waiting(batch))
+    settled = set(votes["item"][(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)].tolist())
+    return sorted(key for key in plan.items("work") - settled if labels[key] < plan.labels_per_text)
 
 
 def _had_a_part(batch: Batch, plan: Plan, work: Work) -> bool:
@@ -98,7 +118,7 @@ def _had_a_part(batch: Batch, plan: Plan, work: Work) -> bool:
 
 
 def _person(
-    person: str, pulled: Pulled, plan: Plan, work: Work, rank: dict[Any, Any], pace: float | None
+    person: str, marked: pd.DataFrame, plan: Plan, work: Work, rank: dict[Any, Any], pace: float | None
 ) -> PersonProgress:
     batches = [batch for batch in plan.stage("work") if batch.annotator == person]
     done, skipped, left = _counts(batches, work)
@@ -107,8 +127,8 @@ def _person(
     flags = ["left the study"] if person in plan.departed else []
     if rank.get("flagged"):
         flags.append(rank["reason"])
-    marks = pulled.rows["flag"][pulled.rows[BATCH].isin([batch.name for batch in batches])]
-    kinds = marks[marks != ""].str.split("; ").explode().str.replace(r":.*| by .*", "", regex=True)
+    marks = marked["flag"][marked[BATCH].isin([batch.name for batch in batches])]
+    kinds = marks.str.split("; ").explode().str.replace(r":.*| by .*", "", regex=True)
     flags += [f"{kind} ({count:,})" for kind, count in kinds.value_counts().sort_index().items()]
     return PersonProgress(
         annotator=person,

@@ -4,9 +4,9 @@ from collections import Counter
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.studies.shuffling import shuffled
 from emolabel_models.studies.study_file import Study
 
 SENTENCES_A_LABEL = 3

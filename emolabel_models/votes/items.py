@@ -41,11 +41,6 @@ def name_items(own_ids: Sequence[str], texts: Sequence[str], task_ids: Sequence[
     ]
 
 
-def identifies(ids: Sequence[str], texts: Sequence[str]) -> bool:
-    """Whether every task has an id, and no id is given to two texts."""
-    return all(ids) and len(set(ids)) == len(set(zip(ids, texts, strict=True)))
-
-
 def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]]:
     """One table, in which copies of a text in different projects are one item, and notes on what was matched.
 

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-from emolabel_backend.api.messages import project_uid
+from emolabel_backend.label_studio.mirror import project_uid
 
 Payload = dict[str, Any]
 
@@ -64,15 +64,18 @@ class SimulatedProject:
         }
         return {"action": action, "project": project, **contents}
 
-    def annotated(self, number: int, text: str, label: str | None, annotator: int = 1, edit: int = 0) -> Payload:
-        """The webhook for an annotator's answer to task `number`, or their later edit. None is a skip."""
+    def annotated(self, number: int, text: str, label: str | None, annotator: int = 0, edit: int = 0) -> Payload:
+        """The webhook for an annotator's answer to task `number`, or their later edit. None is a skip.
+
+        By default each project has one account of its own.
+        """
         answer = {"from_name": "emotion", "to_name": "text", "type": "choices", "value": {"choices": [label]}}
         created_at = self.created_at + timedelta(seconds=number)
         annotation = {
-            "id": number * 100 + annotator,
+            "id": number * 100 + (annotator or 1),
             "result": [answer] if label else [],
             "was_cancelled": label is None,
-            "completed_by": annotator,
+            "completed_by": annotator or self.id,
             "lead_time": 3 + number % 5,
             "created_at": created_at.isoformat(),
             "updated_at": (created_at + timedelta(seconds=edit)).isoformat(),

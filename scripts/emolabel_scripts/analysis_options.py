@@ -65,6 +65,6 @@ class Reading:
 def _study_or_path(path: Path) -> Path | pd.DataFrame:
     if path.suffix.lower() not in (".yaml", ".yml"):
         return path
-    from emolabel_backend.studies import study_annotations
+    from emolabel_backend.studies.pull import study_annotations
 
     return study_annotations(path)

@@ -10,7 +10,7 @@ from emolabel_scripts.output import note, print_json, progress, say
 from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
-    from emolabel_backend.studies.creating import Outcome
+    from emolabel_backend.studies.deals import Outcome
     from emolabel_backend.studies.session import Voice
 
 StudyArgument = Annotated[Path, typer.Argument(metavar="STUDY.yaml", help="The study file.")]

@@ -3,10 +3,13 @@
 import pytest
 
 from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentences
-from emolabel_backend.api.messages import ModelStatus, StudyProject, StudyRegistration
 from emolabel_backend.backend import Backend
-from emolabel_backend.jobs.reviewing import Reviewing
+from emolabel_backend.jobs.review import ReviewJob
+from emolabel_backend.models.groups import Member
+from emolabel_backend.models.status import ModelStatus
 from emolabel_backend.settings import Settings
+from emolabel_backend.studies.record import Registration
+from emolabel_backend.studies.study import Study
 from emolabel_backend.web.app import create_app
 from emolabel_config.building import build_config
 from emolabel_config.schemes import get_scheme, scheme_from_labels
@@ -37,12 +40,15 @@ class LocalBackend:
         for event in events:
             self.post("/webhook", event, 201)
 
-    def label(self, project, pairs, annotator=1, first=1):
+    def label(self, project, pairs, annotator=0, first=1):
         self.deliver(*(project.annotated(number, *pair, annotator) for number, pair in enumerate(pairs, first)))
 
     def review(self):
         for name in self.backend.directory.current().groups:
-            Reviewing(self.backend).run(name)
+            ReviewJob(self.backend).run(name)
+
+    def study(self, uid, upkeep="none"):
+        return Study(self.backend.store, self.backend.directory.current().group(uid).name, upkeep)
 
     def status(self, project):
         statuses = map(ModelStatus.model_validate, self.client.get("/api/models").json)
@@ -51,12 +57,12 @@ class LocalBackend:
     def register(self, team, blind=(), tasks=0, **fields):
         """A study with one project for each annotator in the mapping."""
         members = [
-            StudyProject(id=each.id, created_at=each.created_at, annotator=name, blind=blind, tasks=tasks)
+            Member(id=each.id, created_at=each.created_at, annotator=name, blind=blind, tasks=tasks)
             for name, each in team.items()
         ]
         config = next(iter(team.values())).label_config
         defaults = {"key": "pilot", "name": "Pilot", "label_config": config, "annotators": list(team)}
-        study = StudyRegistration(**defaults | {"projects": members} | fields)
+        study = Registration(**defaults | {"projects": members} | fields)
         return self.post("/api/studies", study.model_dump(mode="json"))
 
 

@@ -13,12 +13,12 @@ import pytest
 
 from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentences, plain_config
 from benchmarks.waiting import wait_for
-from emolabel_backend.api.client import model_statuses
 from emolabel_backend.backend import Backend
 from emolabel_backend.demo.servers import HOST, free_port
-from emolabel_backend.jobs.reviewing import REVIEWS
-from emolabel_backend.learning.annotations import read_annotations_of
+from emolabel_backend.label_studio.rows import read_rows
+from emolabel_backend.models.status import REVIEWS
 from emolabel_backend.settings import Settings
+from emolabel_backend.studies.client import BackendClient
 
 SENTENCES = coded_sentences(40)
 RUN = "import os, emolabel_scripts.main as m; os.environ.update(settings); m.main(arguments)"
@@ -28,7 +28,7 @@ FORKS.set_forkserver_preload(
     [
         "emolabel_scripts.main",
         "emolabel_backend.web.app",
-        "emolabel_backend.learning.consensus",
+        "emolabel_backend.studies.study",
         "onnxruntime",
         "scipy.optimize",
         "scipy.special",
@@ -120,15 +120,15 @@ def test_kills_lose_no_acknowledged_annotation_and_never_show_half_a_model(tmp_p
             victim.start()
         traffic.stop.set()
         traffic.join()
-        wait_for(lambda: is_up(url) and not any(status.pending for status in model_statuses(url)), pause=0.5)
-        statuses = model_statuses(url)
+        wait_for(lambda: is_up(url) and not any(status.pending for status in BackendClient(url).models()), pause=0.5)
+        statuses = BackendClient(url).models()
     finally:
         traffic.stop.set()
         for command in commands:
             command.process.kill()
 
     groups = observer.directory.current().groups
-    stored = {(uid, task["id"]) for uid in groups for task in read_annotations_of(observer.store, uid).live.values()}
+    stored = {(uid, task) for uid in groups for task in read_rows(observer.store, uid, None)["task_id"]}
     assert set(traffic.acknowledged) <= stored
     assert sum(status.annotations for status in statuses) == len(stored)
     assert traffic.refusals == [note for status in statuses for note in status.notes] == []
@@ -136,4 +136,4 @@ def test_kills_lose_no_acknowledged_annotation_and_never_show_half_a_model(tmp_p
     assert {len(answers) for answers in traffic.answers.values()} == {1}
     for group in groups.values():
         for version in group.history:
-            assert observer.rankers.of(group.recipe, version).label_count_ == version.labels
+            assert observer.directory.ranker(group.recipe, version).label_count_ == version.labels

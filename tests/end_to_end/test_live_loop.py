@@ -9,13 +9,12 @@ from playwright.sync_api import expect
 
 from benchmarks.simulated_project import CODES, EPOCH, SimulatedProject, coded_sentences
 from benchmarks.waiting import wait_for
-from emolabel_backend.api.client import model_statuses, register_study
-from emolabel_backend.api.messages import StudyProject, StudyRegistration
 from emolabel_backend.demo.servers import free_port, running_backend
 from emolabel_backend.label_studio.backends import attach_backend, backend_webhook
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.learning.annotations import read_annotations_of
 from emolabel_backend.state.sqlite import SqliteStore
+from emolabel_backend.studies.client import BackendClient
+from emolabel_backend.studies.study import Study
 from emolabel_config.building import build_config
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 
@@ -40,7 +39,7 @@ def annotate(gateway, task_id, label):
 
 def settled_status(url, project, annotations):
     def settled():
-        statuses = (status for status in model_statuses(url) if project.id in status.projects)
+        statuses = (status for status in BackendClient(url).models() if project.id in status.projects)
         return next((each for each in statuses if each.annotations == annotations and not each.pending), None)
 
     return wait_for(settled)
@@ -82,10 +81,8 @@ def test_it_catches_up_after_an_outage_on_request_and_periodically(label_studio,
     simulated = SimulatedProject(CONFIG, project.id, project.created_at)
 
     def stored_labels(uid=simulated.uid):
-        tasks = read_annotations_of(SqliteStore(folder), uid).live.values()
-        return {
-            task_ids.index(task["id"]): task["annotations"][0]["result"][0]["value"]["choices"][0] for task in tasks
-        }
+        votes = Study(SqliteStore(folder), uid).votes
+        return dict(zip(map(task_ids.index, votes["task_id"]), votes["label"], strict=True))
 
     with running_backend(folder, port, token) as backend:
         attached = attach_backend(gateway, project.id, backend.url)
@@ -108,10 +105,18 @@ def test_it_catches_up_after_an_outage_on_request_and_periodically(label_studio,
     with running_backend(folder, port, token | {"EMOLABEL_CATCH_UP_SECONDS": "2"}) as backend:
         namesake = replace(simulated, created_at=EPOCH)
         httpx.post(f"{backend.url}/setup", json=namesake.setup()).raise_for_status()
-        wait_for(lambda: any("not a project of" in note for each in model_statuses(backend.url) for note in each.notes))
+        wait_for(
+            lambda: any(
+                "not a project of" in note for each in BackendClient(backend.url).models() for note in each.notes
+            )
+        )
         annotate(gateway, task_ids[5], CODES[4])
         wait_for(lambda: stored_labels() == expected | {4: CODES[3], 5: CODES[4]})
         assert stored_labels(namesake.uid) == {}
+
+        gateway.request("DELETE", f"/api/projects/{project.id}/tasks/")  # "Delete all tasks" sends no webhook.
+        texts = [text.encode() for text, _ in SENTENCES[:6]]
+        wait_for(lambda: not any(text in file.read_bytes() for file in folder.glob("state.*") for text in texts))
     assert label_studio.token not in backend.log.read_text()
 
 
@@ -119,12 +124,13 @@ def test_it_catches_up_after_an_outage_on_request_and_periodically(label_studio,
 def one_person_study(label_studio, gateway, tmp_path):
     """A backend, and a project of three tasks with a panel, of which the second is blind."""
     scheme = get_scheme("ekman")
-    study = StudyRegistration(key="k", name="Pilot", label_config=build_config(scheme), annotators=["ann"])
+    study = {"key": "k", "name": "Pilot", "label_config": build_config(scheme), "annotators": ["ann"]}
     with running_backend(tmp_path / "state") as backend:
-        panel = register_study(backend.url, study).links["ann"].panel
+        panel = backend.url + httpx.post(f"{backend.url}/api/studies", json=study).json()["links"]["ann"]["panel"]
         project, _ = make_project(gateway, ["Hooray!", "Hooray!", "Oh no."], build_config(scheme, panel_url=panel))
-        member = StudyProject(id=project.id, created_at=project.created_at, annotator="ann", tasks=3, blind={"item-1"})
-        register_study(backend.url, study.model_copy(update={"projects": [member]}))
+        member = {"id": project.id, "created_at": project.created_at.isoformat(), "annotator": "ann"}
+        study["projects"] = [member | {"tasks": 3, "blind": ["item-1"]}]
+        httpx.post(f"{backend.url}/api/studies", json=study).raise_for_status()
         attach_backend(gateway, project.id, backend.url)
         yield backend, project
 
@@ -138,7 +144,7 @@ def test_the_panel_follows_the_work_and_labelling_outlasts_the_backend(
 
     def answer():
         page.locator(".emo-pick .lsf-choice:has(input[name=joy])").click()
-        page.keyboard.press("Control+Enter")
+        page.get_by_role("button", name="submit").first.click()
 
     with page.expect_response(lambda response: response.url.endswith("item=item-0")) as first:
         page.goto(gateway.labelling_url(project.id))

@@ -14,9 +14,9 @@ import redis
 
 from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentences, plain_config
 from benchmarks.waiting import wait_for
-from emolabel_backend.api.client import model_statuses, pin_model
 from emolabel_backend.demo.servers import HOST, free_port, running_backend
 from emolabel_backend.label_studio.backends import attach_backend
+from emolabel_backend.studies.client import BackendClient
 
 PROJECT = SimulatedProject(plain_config(CODES))
 SENTENCES = coded_sentences(100)
@@ -56,7 +56,7 @@ class Cluster:
         return self.clients[number % 2].post("/webhook", json=PROJECT.annotated(number, *SENTENCES[number])).status_code
 
     def settled(self):
-        return wait_for(lambda: next((each for each in model_statuses(self.urls[0]) if not each.pending), None))
+        return wait_for(lambda: next((each for each in BackendClient(self.urls[0]).models() if not each.pending), None))
 
     def ask_both(self, path, request):
         return [client.post(path, json=request).raise_for_status().json() for client in self.clients]
@@ -76,9 +76,9 @@ def test_two_replicas_and_a_worker_agree_on_the_version(cluster):
     assert cluster.ask_both("/setup", PROJECT.setup()) == [{"model_version": status.model_version}] * 2
     first, second = cluster.ask_both("/predict", PROJECT.predict("I was glad."))
     assert first == second
-    pinned = pin_model(cluster.urls[1], PROJECT.uid, 0).model_version
+    pinned = BackendClient(cluster.urls[1]).pin(PROJECT.uid, 0).model_version
     assert cluster.ask_both("/setup", PROJECT.setup()) == [{"model_version": pinned}] * 2
-    pin_model(cluster.urls[0], PROJECT.uid, None)
+    BackendClient(cluster.urls[0]).pin(PROJECT.uid, None)
 
 
 @pytest.mark.parametrize(("outage", "number"), [("killed", 60), ("silent", 61)])

@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentences, plain_config
 from benchmarks.waiting import wait_for
-from emolabel_backend.api.client import model_statuses
 from emolabel_backend.demo.servers import HOST, free_port, running_backend
+from emolabel_backend.studies.client import BackendClient
 
 PROJECT = SimulatedProject(plain_config(CODES), id=12)
 SENTENCES = coded_sentences(200)
@@ -23,7 +23,7 @@ def teach(url, numbers):
     with httpx.Client(base_url=url) as client:
         for number in numbers:
             client.post("/webhook", json=PROJECT.annotated(number, *SENTENCES[number])).raise_for_status()
-    wait_for(lambda: not model_statuses(url)[0].pending)
+    wait_for(lambda: not BackendClient(url).models()[0].pending)
 
 
 def served_version(url):
@@ -37,7 +37,7 @@ def test_it_lists_the_models_and_one_models_history(emolabel, url):
 
 
 def test_a_rollback_holds_through_more_learning_until_it_is_unpinned(emolabel, url):
-    earlier, newest = (version.name for version in model_statuses(url)[0].versions[-2:])
+    earlier, newest = (version.name for version in BackendClient(url).models()[0].versions[-2:])
     assert "is pinned" in emolabel("model", 12, "--rollback", "--backend", url).out
     teach(url, range(40, 200))
     assert served_version(url) == earlier
@@ -45,7 +45,7 @@ def test_a_rollback_holds_through_more_learning_until_it_is_unpinned(emolabel, u
     assert served_version(url).endswith("v0")
     assert "none to go back to" in emolabel("model", 12, "--rollback", "--backend", url).err
     emolabel("model", 12, "--unpin", "--backend", url)
-    assert served_version(url) == model_statuses(url)[0].versions[-1].name != newest
+    assert served_version(url) == BackendClient(url).models()[0].versions[-1].name != newest
 
 
 @pytest.mark.parametrize(

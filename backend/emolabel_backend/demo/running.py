@@ -12,7 +12,7 @@ from emolabel_backend.demo.samples import YOU, create_studies, simulate_annotato
 from emolabel_backend.demo.servers import find_label_studio, running_backend, running_label_studio
 from emolabel_backend.demo.state import DemoState
 from emolabel_backend.label_studio.accounts import open_account
-from emolabel_backend.studies.creating import Outcome
+from emolabel_backend.studies.deals import Outcome
 
 _WELCOME = """
 EmoLabel is running. Log in as

@@ -11,7 +11,7 @@ import yaml
 
 from emolabel_backend.label_studio.accounts import open_account
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.studies.creating import Outcome, create_study
+from emolabel_backend.studies.deals import Outcome, create_study
 from emolabel_config import controls
 from emolabel_config.schemes import DEFAULT_SCHEME, WHEEL_SCHEME, get_scheme
 from emolabel_models.tables import read_table, write_table

@@ -12,10 +12,9 @@ from huey.serializer import JSONSerializer
 from redis import ConnectionPool, RedisError
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.jobs.reviewing import Reviewing
+from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.logs import log_failure
 from emolabel_backend.state.interface import StoreUnavailableError
-from emolabel_backend.state.leases import lease
 
 _PAUSE_SECONDS = 0.25
 _PAUSE_AFTER_FAILURE_SECONDS = 10
@@ -33,11 +32,11 @@ class Job(Protocol):
 
 def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
-    jobs: list[Job] = [Reviewing(backend)]
+    jobs: list[Job] = [ReviewJob(backend)]
     if os.environ.get("LABEL_STUDIO_URL") and os.environ.get("LABEL_STUDIO_API_KEY"):
-        from emolabel_backend.jobs.catching_up import CatchingUp
+        from emolabel_backend.jobs.catch_up import CatchUpJob
 
-        jobs.append(CatchingUp(backend))
+        jobs.append(CatchUpJob(backend))
     for job in jobs:
         threading.Thread(target=_work, args=(backend, job), name=job.name, daemon=True).start()
 
@@ -51,7 +50,7 @@ def _work(backend: Backend, job: Job) -> None:
         queue = MemoryHuey(name, **options)
 
     def run(subject: str) -> None:
-        with _surviving(job), lease(backend.store, f"{job.name}:{subject}") as held:
+        with _surviving(job), backend.store.lock(f"{job.name}:{subject}") as held:
             if held and subject in job.due():
                 job.run(subject)
 

@@ -5,13 +5,13 @@ import re
 from emolabel_backend.label_studio.connection import RETRY_PAUSES, LabelStudioError
 from emolabel_backend.label_studio.gateway import TITLE_LENGTH, Gateway, Project
 from emolabel_backend.studies.record import MadeProject, Record
-from emolabel_config.building import build_config, guidelines
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import parse_config
+from emolabel_config.question import Question
+from emolabel_config.stored_configs import is_outdated, renewed
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.studies.shuffling import fingerprint
-from emolabel_models.studies.study_file import Study
+from emolabel_models.studies.study_file import Study as StudyFile
 
 _MARK = re.compile(r"\[emolabel (\w+) (\w+) (\w+)]")
 _MARK_DIGITS = 8
@@ -36,7 +36,7 @@ def find_projects(gateway: Gateway, record: Record) -> dict[str, Project]:
         if own:
             found[batch.name] = own
             if made is None or made.id != own.id:
-                record.ledger.projects[batch.name] = MadeProject(id=own.id, created_at=own.created_at)
+                _note_made(record, batch, own)
     if record.ledger.projects and not found and gateway.url != record.ledger.server:
         raise EmoLabelError(
             f"The study {record.plan.name} was made at {record.ledger.server}, and {gateway.url} has none of "
@@ -45,7 +45,7 @@ def find_projects(gateway: Gateway, record: Record) -> dict[str, Project]:
     return found
 
 
-def check_name_is_free(gateway: Gateway, record: Record) -> None:
+def check_name_is_free(gateway: Gateway, record: Record, folder: str) -> None:
     """Refuse to start a study beside an earlier one of that name, unless it is this very plan."""
     batches = {_mark(record, batch): batch for batch in record.plan.batches}
     for project in gateway.projects():
@@ -57,31 +57,32 @@ def check_name_is_free(gateway: Gateway, record: Record) -> None:
                 raise EmoLabelError(
                     f"name: Label Studio already has a study named {record.plan.name} (see project "
                     f"{project.id}), and this folder has no record of it. "
-                    f"Bring back {record.folder.path.name}, or choose a new name."
+                    f"Bring back {folder}, or choose a new name."
                 )
 
 
 def ensure_project(
-    gateway: Gateway, record: Record, study: Study, batch: Batch, found: Project | None, panel_url: str | None
+    gateway: Gateway, record: Record, study: StudyFile, batch: Batch, found: Project | None, panel_url: str | None
 ) -> Project:
     """Make the batch's project, or bring its config and guidelines in line with the study file.
 
     What the manager has changed in Label Studio stays until the study file asks for something else.
     """
-    shortlist, votes = batch.setup != NO_SHORTLIST, batch.stage == "adjudication"
-    config = build_config(
-        study.scheme, shortlist=shortlist, context=study.has_context, panel_url=panel_url, votes=votes
-    )
-    instructions = guidelines(study.scheme, shortlist=shortlist, votes=votes, own_words=study.instructions)
+    question = Question.for_scheme(study.scheme, 0 if batch.setup == NO_SHORTLIST else None)
+    votes = batch.stage == "adjudication"
+    config = question.render(context=study.has_context, panel_url=panel_url, votes=votes)
+    instructions = question.guidelines(votes=votes, own_words=study.instructions)
     settings = {"label_config": config, "expert_instruction": instructions}
     asked = fingerprint(*(label.description for label in study.scheme.labels), panel_url or "")
     if found is None:
         found = _make(gateway, record, batch, settings)
-        record.ledger.projects[batch.name] = MadeProject(id=found.id, created_at=found.created_at)
+        _note_made(record, batch, found)
     elif (made := record.ledger.projects[batch.name]).instructions != study.instructions or (
         made.settings != asked and not _shows(found, config, panel_url)
     ):
         found = gateway.update_project(found.id, **settings)
+    elif is_outdated(found.label_config):
+        found = gateway.update_project(found.id, label_config=renewed(found.label_config))
     if ((made := record.ledger.projects[batch.name]).settings, made.instructions) != (asked, study.instructions):
         made.settings, made.instructions = asked, study.instructions
         record.save_ledger()
@@ -90,7 +91,7 @@ def ensure_project(
 
 def _shows(project: Project, config: str, panel_url: str | None) -> bool:
     """Whether the project has these labels' descriptions and this panel already."""
-    same_labels = parse_config(project.label_config).scheme == parse_config(config).scheme
+    same_labels = Question.parse(project.label_config).scheme == Question.parse(config).scheme
     return same_labels and (panel_url or "") in project.label_config
 
 
@@ -101,7 +102,7 @@ def remove_twins(gateway: Gateway, record: Record) -> None:
     for project in list(gateway.projects()):
         mark = _MARK.search(project.description)
         if mark and mark[0] in marks and project.id not in own and not gateway.counts(project.id).tasks:
-            gateway.request("DELETE", f"/api/projects/{project.id}/")
+            gateway.delete_project(project.id)
 
 
 def is_study_project(project: Project) -> bool:
@@ -139,6 +140,14 @@ def _make(gateway: Gateway, record: Record, batch: Batch, settings: dict[str, st
             if made := find_projects(gateway, record).get(batch.name):
                 return made
     return create()
+
+
+def _note_made(record: Record, batch: Batch, project: Project) -> None:
+    # Annotators can read the version, so it must not name the setup. Yet it is another for each.
+    version = project.model_version or f"emolabel-{_short(record.ledger.origin + batch.setup)}"
+    record.ledger.projects[batch.name] = MadeProject(
+        id=project.id, created_at=project.created_at, model_version=version
+    )
 
 
 def _mark(record: Record, batch: Batch) -> str:

@@ -3,7 +3,6 @@
 from flask import Flask, Response, request
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.game.identities import Identities
 from emolabel_backend.settings import MAX_BODY_BYTES
 from emolabel_backend.web.annotators import annotator_routes
 from emolabel_backend.web.api import api_routes
@@ -28,11 +27,11 @@ _HEADERS = {
 def create_app(backend: Backend) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    metrics, identities = Metrics(app, backend), Identities(backend.store)
-    app.register_blueprint(protocol_routes(backend, metrics))
-    app.register_blueprint(api_routes(backend, identities))
-    app.register_blueprint(annotator_routes(backend, identities))
-    app.register_blueprint(manager_routes(backend, identities))
+    Metrics(app, backend)
+    app.register_blueprint(protocol_routes(backend))
+    app.register_blueprint(api_routes(backend))
+    app.register_blueprint(annotator_routes(backend))
+    app.register_blueprint(manager_routes(backend))
     app.register_error_handler(Exception, error_response)
 
     @app.before_request

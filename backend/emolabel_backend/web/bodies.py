@@ -15,16 +15,21 @@ from emolabel_backend.web.guard import RefusedError
 from emolabel_config.errors import EmoLabelError
 
 
-def json_body() -> dict[str, Any]:
+def raw_body() -> bytes:
     if (request.content_length or 0) > MAX_BODY_BYTES:
         message = f"The request is over {MAX_BODY_BYTES >> 20} MB. Select fewer tasks, or use emolabel preannotate."
         raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
     # No web page can send this type without asking first.
     if request.mimetype != "application/json":
         raise RefusedError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send JSON, with Content-Type: application/json.")
+    return request.get_data()
+
+
+def json_body() -> dict[str, Any]:
+    raw = raw_body()
     try:
         # The hook is Python code, so other threads get their turn during a long parse.
-        body = json.loads(request.get_data(), object_hook=lambda found: found)
+        body = json.loads(raw, object_hook=lambda found: found)
     except (ValueError, RecursionError) as error:
         reason = error if isinstance(error, json.JSONDecodeError) else "it cannot be decoded"
         raise EmoLabelError(f"The body is not valid JSON ({reason}).") from None

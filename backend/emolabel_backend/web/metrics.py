@@ -7,19 +7,18 @@ from flask import Flask, Response, g, request
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
-    Counter,
     Histogram,
     Metric,
     ProcessCollector,
     generate_latest,
 )
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.jobs.reviewing import REVIEWS, Review, marks_of
-from emolabel_backend.learning.marks import CHANGED
+from emolabel_backend.models.status import REVIEWS, Review
 from emolabel_backend.state.interface import StoreUnavailableError
+from emolabel_backend.state.marks import CHANGED, combined
 
 # Among them Label Studio's time limits: 1, 3 and 100 seconds.
 _BUCKETS = (0.005, 0.01, 0.025, 0.1, 0.25, 0.5, 1, 3, 10, 100)
@@ -30,7 +29,6 @@ class Metrics:
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(_StoredState(backend))
-        self.predictions = Counter("emolabel_predictions", "Tasks answered.", registry=registry)
         self._durations = Histogram(
             "emolabel_request_seconds",
             "Time to answer.",
@@ -64,7 +62,9 @@ class _StoredState(Collector):
             gauges = list(self._group_gauges())
         except StoreUnavailableError:
             gauges = []
-        yield GaugeMetricFamily("emolabel_store_up", "Whether the store answers.", value=bool(gauges))
+        is_up = bool(gauges) and self._backend.store.healthy
+        yield GaugeMetricFamily("emolabel_store_up", "Whether the store answers, and its last write held.", value=is_up)
+        yield CounterMetricFamily("emolabel_predictions", "Tasks answered.", value=self._backend.service.tasks_answered)
         yield from gauges
 
     def _group_gauges(self) -> Iterator[Metric]:
@@ -81,7 +81,7 @@ class _StoredState(Collector):
         ]
         for name, group in self._backend.directory.current().groups.items():
             review = reviews.get(group.model_key, Review())
-            pending = review.changes != marks_of(group, marks)
+            pending = review.changes != combined(marks, group.names)
             values = review.annotations, group.served.number, pending, bool(review.problem)
             for gauge, value in zip(gauges, values, strict=True):
                 gauge.add_metric([name], value)

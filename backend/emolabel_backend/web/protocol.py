@@ -7,23 +7,22 @@ import orjson
 from flask import Blueprint, Response, jsonify
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.learning.webhooks import store_webhook
+from emolabel_backend.label_studio.webhooks import store_webhook
 from emolabel_backend.logs import logger
-from emolabel_backend.serving.requests import PredictRequest, SetupRequest
+from emolabel_backend.models.predictions import PredictRequest, SetupRequest
 from emolabel_backend.web.bodies import json_body
-from emolabel_backend.web.metrics import Metrics
 from emolabel_config.errors import EmoLabelError
 
 
-def protocol_routes(backend: Backend, metrics: Metrics) -> Blueprint:
+def protocol_routes(backend: Backend) -> Blueprint:
     routes = Blueprint("protocol", __name__)
 
-    @routes.route("/health")
+    @routes.get("/health")
     def health() -> Response:
         # It asks nothing of the store: Label Studio stops predicting when it fails.
         return jsonify(status="UP", model_class="EmoLabel")
 
-    @routes.route("/setup", methods=["POST"])
+    @routes.post("/setup")
     def setup() -> Response:
         request = SetupRequest.model_validate(json_body())
         try:
@@ -33,18 +32,17 @@ def protocol_routes(backend: Backend, metrics: Metrics) -> Blueprint:
             logger.warning("Project %s cannot be served. %s", request.project, error)
             raise
 
-    @routes.route("/predict", methods=["POST"])
+    @routes.post("/predict")
     def predict() -> Response:
         request = PredictRequest.model_validate(json_body())
         version, predictions = backend.service.predict(request)
         # Encoded as they come, they take a tenth of the memory.
         results = [orjson.Fragment(orjson.dumps(part)[1:-1]) for part in batched(predictions, 256)]
-        metrics.predictions.inc(len(request.tasks))
         return Response(orjson.dumps({"results": results, "model_version": version}), mimetype="application/json")
 
-    @routes.route("/webhook", methods=["POST"])
+    @routes.post("/webhook")
     def webhook() -> tuple[Response, int]:
-        if store_webhook(backend.directory, json_body()):
+        if store_webhook(backend.store, json_body()):
             return jsonify(status="stored"), HTTPStatus.CREATED
         return jsonify(status="ignored"), HTTPStatus.OK
 

@@ -40,7 +40,7 @@ def claims(sheet: Sheet) -> bool:
 def convert(sheet: Sheet) -> pd.DataFrame:
     tasks = sheet.table.filter(["id", "project", *_PARTS]).astype(object)
     records = tasks.where(tasks.notna(), None).to_dict("records")
-    return with_named_item(_long_table(records, sheet.named.question, sheet.source), sheet)  # type: ignore[arg-type]
+    return with_named_item(task_table(records, sheet.named.question, sheet.source), sheet)  # type: ignore[arg-type]
 
 
 def annotations_from_tasks(tasks: Iterable[Record], question: Question | str | None = None) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def annotations_from_tasks(tasks: Iterable[Record], question: Question | str | N
         tasks: Tasks with their annotations, as Label Studio sends them.
         question: The project's parsed config, or the name of the answer control. It is needed if there are several.
     """
-    table = _long_table(tasks, question, "The tasks' data")
+    table = task_table(tasks, question)
     return with_known_labels(table, None if isinstance(question, str | None) else question.scheme)
 
 
@@ -103,7 +103,10 @@ def choose_question(candidates: Sequence[str], wanted: str | None) -> str:
     return wanted
 
 
-def _long_table(tasks: Iterable[Record], question: Question | str | None, source: str) -> pd.DataFrame:
+def task_table(
+    tasks: Iterable[Record], question: Question | str | None, source: str = "The tasks' data"
+) -> pd.DataFrame:
+    """`annotations_from_tasks`, without deciding which fields are known labels, which takes all of the tasks."""
     annotated = [(task, found) for task in tasks if (found := _annotations(task))]
     annotations = [annotation for _, found in annotated for annotation in found]
     if isinstance(question, str | None):

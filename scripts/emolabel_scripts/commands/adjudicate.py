@@ -18,7 +18,7 @@ def adjudicate(
     as_json: JsonOption = False,
 ) -> None:
     """Make a project of the disputed items, with their votes shown. Its decisions win in the consensus."""
-    from emolabel_backend.studies.creating import adjudicate_study
+    from emolabel_backend.studies.deals import adjudicate_study
 
     outcome = adjudicate_study(study, adjudicator, dry_run=dry_run, voice=voice())
     own = [project for project in outcome.projects if project.stage == "adjudication"]

@@ -15,8 +15,8 @@ def connect(
     as_json: JsonOption = False,
 ) -> None:
     """Attach the backend to an existing project, and check one prediction."""
-    from emolabel_backend.label_studio.connecting import connect_project
     from emolabel_backend.label_studio.gateway import Gateway
+    from emolabel_backend.studies.connect import connect_project
 
     gateway = Gateway.from_environment()
     with progress("Connecting") as advance:

@@ -14,7 +14,7 @@ def doctor(
     as_json: JsonOption = False,
 ) -> None:
     """Check Label Studio, the token and the backend, and give the fix for each fault."""
-    from emolabel_backend.label_studio.diagnosis import diagnose
+    from emolabel_backend.studies.doctor import diagnose
 
     checks = list(diagnose(backend, project))
     faults = [check.name for check in checks if not check.ok]

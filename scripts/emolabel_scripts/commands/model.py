@@ -8,7 +8,7 @@ from emolabel_scripts.output import print_json, say
 from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
-    from emolabel_backend.api.messages import ModelStatus
+    from emolabel_backend.models.status import ModelStatus
 
 
 def model(
@@ -25,22 +25,23 @@ def model(
     as_json: JsonOption = False,
 ) -> None:
     """Show what a running backend has learned, and pin or roll back a model."""
-    from emolabel_backend.api.client import forget_model, model_statuses, pin_model
+    from emolabel_backend.studies.client import BackendClient
 
     actions = (pin is not None) + rollback + unpin + forget
     if actions > 1:
         raise EmoLabelError("Give only one of --pin, --rollback, --unpin and --forget.")
     if actions and project is None:
         raise EmoLabelError("Name the project or the study, as in emolabel model 12 --rollback.")
-    statuses = model_statuses(backend)
+    client = BackendClient(backend)
+    statuses = client.models()
     if project is None:
         return print_json([each.model_dump(mode="json") for each in statuses]) if as_json else _print_all(statuses)
     status = _find(statuses, project)
     if forget:
-        forget_model(backend, status.group)
+        client.forget(status.group)
         return print_json({"forgotten": status.group}) if as_json else say(f"The backend has forgotten {status.title}.")
     if actions:
-        status = pin_model(backend, status.group, _previous(status) if rollback else pin)
+        status = client.pin(status.group, _previous(status) if rollback else pin)
     return print_json(status.model_dump(mode="json")) if as_json else _print_history(status)
 
 
@@ -87,6 +88,7 @@ def _print_history(status: ModelStatus) -> None:
             version.number,
             version.name,
             version.created_at and f"{version.created_at:%Y-%m-%d %H:%M} UTC",
+            version.texts,
             version.labels,
             version.trial and version.trial.hit_rate,
             version.trial and version.trial.previous_hit_rate,
@@ -95,7 +97,7 @@ def _print_history(status: ModelStatus) -> None:
         )
         for version in status.versions
     ]
-    columns = ["version", "name", "made", "labels", "hit rate", "the one before", "frequencies", ""]
+    columns = ["version", "name", "made", "texts", "labels", "hit rate", "the one before", "frequencies", ""]
     print_table(columns, rows, title=f"{status.title}: {status.annotations} annotations")
     for sentence in status.notes:
         say(sentence)

@@ -15,7 +15,7 @@ def preannotate(
     encoder: EncoderOption = None,
 ) -> None:
     """Store a prediction for every task of a project. If it is stopped, run it again."""
-    from emolabel_backend.studies.preannotating import preannotate_project
+    from emolabel_backend.studies.preannotate import preannotate_project
 
     done = preannotate_project(project, model=model, train=train, encoder=encoder, question=question, voice=voice())
     for remark in done.notes:

@@ -33,7 +33,7 @@ def pull(
     as_json: JsonOption = False,
 ) -> None:
     """Fetch every annotation as one long table, with what was shown and how long it took."""
-    from emolabel_backend.studies.pulling import pull_projects, pull_study
+    from emolabel_backend.studies.pull import pull_projects, pull_study
     from emolabel_models.studies.study_file import read_study
     from emolabel_models.tables import check_outputs, write_table
 
@@ -43,17 +43,17 @@ def pull(
     inputs = [] if projects else [Path(sources[0]), *read_study(Path(sources[0])).files]
     check_outputs([output, seeds], inputs)
     if projects:
-        pulled = pull_projects([*projects, *map(int, sources)], output.parent, question, voice())
+        pulled, raw_copy = pull_projects([*projects, *map(int, sources)], output.parent, question, voice())
     else:
-        pulled = pull_study(Path(sources[0]), voice())
+        pulled, raw_copy = pull_study(Path(sources[0]), voice())
 
-    table = pulled.votes(training=training)
+    table, answered = pulled.table(training=training), int(pulled.is_answered.sum())
     write_table(table, output)
     counts = {
         "on_server": len(pulled.rows),
         "written": len(table),
-        "skipped_or_empty": len(pulled.rows) - len(pulled.answered),
-        "training_left_out": len(pulled.answered) - len(table),
+        "skipped_or_empty": len(pulled.rows) - answered,
+        "training_left_out": answered - len(table),
         "flagged": int((table["flag"] != "").sum()),
     }
     if seeds:
@@ -65,7 +65,7 @@ def pull(
     for remark in pulled.notes:
         note(remark)
     if as_json:
-        print_json({"output": output, **counts, "raw_copy": pulled.raw_copy, "notes": pulled.notes})
+        print_json({"output": output, **counts, "raw_copy": raw_copy, "notes": pulled.notes})
         return
     say(f"Wrote {len(table):,} annotations to {output}. The counts match Label Studio's.")
     if counts["skipped_or_empty"]:
@@ -74,4 +74,4 @@ def pull(
         say(f"Left out {counts['training_left_out']:,} from training rounds, which --training includes.")
     if seeds:
         say(f"Wrote {counts['seeds']:,} seeds to {seeds}, of {pulled.votes()['item'].nunique():,} items.")
-    say(f"The raw copy is in {pulled.raw_copy}.")
+    say(f"The raw copy is in {raw_copy}.")

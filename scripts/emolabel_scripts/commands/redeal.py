@@ -23,7 +23,7 @@ def redeal(
     as_json: JsonOption = False,
 ) -> None:
     """Deal items again, after a drop-out or a dispute, never to someone who has seen them."""
-    from emolabel_backend.studies.creating import redeal_study
+    from emolabel_backend.studies.deals import redeal_study
 
     if not (leaving or disputed or short):
         raise EmoLabelError("Say what to deal again: --from PERSON for a drop-out, --disputed or --short.")

@@ -9,7 +9,7 @@ from emolabel_scripts.study_output import StudyArgument, duration, voice
 from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
-    from emolabel_backend.api.messages import ModelStatus
+    from emolabel_backend.models.status import ModelStatus
     from emolabel_models.studies.progress import Progress, TrainingRound
 
 
@@ -21,7 +21,7 @@ def status(
     as_json: JsonOption = False,
 ) -> None:
     """Show each person's progress and quality, the agreement so far and the hours left."""
-    from emolabel_backend.studies.status import read_status
+    from emolabel_backend.studies.pull import read_status
 
     found = read_status(study, voice())
     for remark in found.notes:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from emolabel_backend.studies.client import BackendClient
 
 from benchmarks.simulated_project import SimulatedProject, plain_config
 from benchmarks.waiting import wait_for
 from emolabel_backend.addresses import HttpClient
-from emolabel_backend.api.client import model_statuses
 from emolabel_backend.demo.servers import HOST, free_port
 
 ROOT = Path(__file__).parents[3]

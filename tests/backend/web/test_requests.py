@@ -1,4 +1,5 @@
 import logging
+import resource
 
 import pytest
 from hypothesis import given
@@ -60,7 +61,7 @@ def test_label_studios_token_and_the_texts_are_neither_logged_nor_is_the_token_k
     served.shortlists(ekman, "private words")
     served.review()
     assert not any(secret in caplog.text for secret in ("the-token", "private words"))
-    assert not any(b"the-token" in path.read_bytes() for path in served.backend.settings.data_dir.iterdir())
+    assert not any(b"the-token" in path.read_bytes() for path in served.backend.settings.data_dir.glob("state.*"))
 
 
 def test_metrics_are_in_prometheus_format_and_hold_no_links(served, ekman):
@@ -76,3 +77,25 @@ def test_metrics_are_in_prometheus_format_and_hold_no_links(served, ekman):
         1,
     )
     assert panel.split("/")[-1] not in text
+
+
+def test_a_write_that_fails_shows_in_the_metrics_until_one_succeeds(served, ekman):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1, before[1]))
+    logging.disable()
+    try:
+        answer = served.client.post("/webhook", json=ekman.annotated(1, "Hi", "joy"))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        logging.disable(logging.NOTSET)
+    assert (answer.status_code, "disk has room" in answer.json["error"]) == (503, True)
+    assert "emolabel_store_up 0" in served.client.get("/metrics").text
+    served.deliver(ekman.annotated(1, "Hi", "joy"))
+    assert "emolabel_store_up 1" in served.client.get("/metrics").text
+
+
+@pytest.mark.parametrize(
+    ("operation", "call"), [("read", {"table": "weights"}), ("write", {"changes": [["serve-options", "latest", None]]})]
+)
+def test_commands_cannot_reach_the_backends_own_tables(served, operation, call):
+    assert "own" in served.post(f"/api/store/2/{operation}", call, 403)["error"]

@@ -69,6 +69,8 @@ class StudyOnDisk:
             if isinstance(rows := settings.get(key), list):
                 pd.DataFrame(rows).to_csv(self.path.with_name(f"{key}.csv"), index=False)
                 settings[key] = f"{key}.csv"
+                if key == "texts":
+                    settings["gold_column"] = "label" if "label" in rows[0] else None
         if people:
             settings["annotators"] = [person.email for person in people]
         self.settings |= settings

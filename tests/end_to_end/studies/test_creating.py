@@ -9,7 +9,9 @@ import pytest
 
 from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.studies import filling
+from emolabel_backend.state.sqlite import SqliteStore
+from emolabel_backend.studies import imports
+from emolabel_backend.studies.record import LEDGERS
 
 
 class Killed(BaseException):
@@ -44,7 +46,7 @@ def fail_once(monkeypatch):
         monkeypatch.setattr(Gateway, method, failing)
         return calls
 
-    monkeypatch.setattr(filling, "TASKS_AN_IMPORT", 4)
+    monkeypatch.setattr(imports, "TASKS_AN_IMPORT", 4)
     return arrange
 
 
@@ -54,9 +56,9 @@ def start_create(study):
 
 def test_a_real_kill_during_an_import_then_two_runs_at_once(study, people, check_complete):
     study.write(people[:2], texts=study.rows(800))
-    ledger = study.path.with_name(f"{study.settings['name']}.emolabel") / "ledger.json"
+    folder = SqliteStore(study.path.with_name(f"{study.settings['name']}.emolabel"))
     first = start_create(study)
-    while not (ledger.exists() and "give_up_at" in ledger.read_text()):
+    while b"give_up_at" not in b"".join(folder.read(LEDGERS.name).values()):
         assert first.poll() is None
         time.sleep(0.02)
     time.sleep(0.2)

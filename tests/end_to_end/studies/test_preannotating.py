@@ -3,7 +3,7 @@ import json
 import pytest
 
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.studies import preannotating
+from emolabel_backend.studies import preannotate
 from emolabel_config.building import build_config
 from emolabel_config.schemes import get_scheme
 
@@ -22,7 +22,7 @@ def test_a_stopped_run_is_finished_and_the_editor_gets_the_shortlist(emolabel, g
         real(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(preannotating, "_BYTES_AN_IMPORT", 1000)
+    monkeypatch.setattr(preannotate, "_BYTES_AN_IMPORT", 1000)
     with monkeypatch.context() as patch:
         patch.setattr(Gateway, "import_predictions", stop)
         assert emolabel("preannotate", project["id"]).code != 0

@@ -1,11 +1,14 @@
-import json
+from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from emolabel_backend.label_studio import gateway as gateway_module
+from emolabel_backend.label_studio import sync
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.studies import raw_copy
+from emolabel_backend.label_studio.mirror import Mirror, project_uid
+from emolabel_backend.state.sqlite import SqliteStore
 
 PLAIN = """<View><Text name="s" value="$sentence"/>
 <Choices name="feeling" toName="s"><Choice value="Happy" alias="h"/><Choice value="Sad" alias="s"/></Choices></View>"""
@@ -13,7 +16,7 @@ PLAIN = """<View><Text name="s" value="$sentence"/>
 
 def test_later_pulls_follow_edits_and_deletions_and_flag_other_accounts(study, people, gateway, monkeypatch):
     monkeypatch.setattr(gateway_module, "TASKS_A_PAGE", 2)
-    monkeypatch.setattr(raw_copy, "_COMMIT_DELAY", pd.Timedelta(0))
+    monkeypatch.setattr(sync, "_COMMIT_DELAY", pd.Timedelta(0))
     owner, intruder = people[:2]
     study.write([owner], texts=study.rows(6), setups=["no-pre"])
     (project,) = study.create()
@@ -38,9 +41,10 @@ def test_later_pulls_follow_edits_and_deletions_and_flag_other_accounts(study, p
 
     gateway.request("DELETE", f"/api/annotations/{deleted}/")
     assert sorted(study.pull()["annotation_id"])[:3] == [overwritten, edited, kept]
-    (raw,) = study.path.parent.glob("*.emolabel/raw/*.json")
-    replaced = json.loads(raw.read_text())["content"]["replaced"]
-    assert [task["annotations"][0]["id"] for task in replaced] == [overwritten, edited, deleted]
+    mirror = Mirror(project_uid(project["id"], gateway.project(project["id"]).created_at))
+    states = SqliteStore(Path(study.pulled["raw_copy"]).parent).keys(mirror.annotations)
+    counts = Counter(int(key.partition("/")[0]) for key in states)
+    assert [counts[each] for each in (overwritten, edited, deleted, kept)] == [2, 2, 1, 1]
 
 
 def test_counts_that_differ_from_the_servers_write_nothing(study, people, monkeypatch):

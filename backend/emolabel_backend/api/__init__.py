@@ -1,1 +1,0 @@
-"""The backend's own API: what is sent (`messages`) and how commands send it (`client`)."""

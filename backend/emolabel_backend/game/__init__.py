@@ -1,1 +1,0 @@
-"""Annotators' standings, and the panel and the leaderboard that show them."""

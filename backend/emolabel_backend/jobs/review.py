@@ -1,0 +1,118 @@
+"""The job that follows any change to a group: standings, erasing what was deleted and, if due, a new model."""
+
+import time
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
+
+from emolabel_backend.backend import Backend
+from emolabel_backend.label_studio.mirror import Mirror
+from emolabel_backend.logs import log_failure, logger
+from emolabel_backend.models.groups import Group
+from emolabel_backend.models.status import ERASURES, REVIEWS, Erasure, Review, last_review
+from emolabel_backend.models.versions import adapt, retrain, training_is_due, unlearn, wants_texts
+from emolabel_backend.state.interface import Change, StoreUnavailableError
+from emolabel_backend.state.marks import CHANGED, DELETED_FROM, TRAINING_REQUESTED, combined, marks_of
+from emolabel_config.errors import EmoLabelError
+from emolabel_models.studies.keys import fingerprint
+
+if TYPE_CHECKING:
+    from emolabel_backend.studies.study import Study
+
+_RETRY_SECONDS = 60
+# A review reads every vote. Each new annotation pays for some of them, and a rest for the others, so the mean cost
+# of an annotation is the same at any size.
+_VOTES_AN_ANNOTATION = 100
+_VOTES_A_SECOND = 2000
+
+
+class ReviewJob:
+    name = "review"
+
+    def __init__(self, backend: Backend) -> None:
+        self._directory, self._store = backend.directory, backend.store
+        self._rest_until: dict[str, float] = {}
+
+    def due(self) -> list[str]:
+        store, now, groups = self._store, time.monotonic(), self._directory.current().groups
+        marks, requests, reviews = CHANGED.read(store), TRAINING_REQUESTED.read(store), REVIEWS.read(store)
+
+        def is_due(group: Group) -> bool:
+            last = reviews.get(group.model_key, Review())
+            is_requested = not last.problem and last.requests != combined(requests, group.names)
+            has_rested = now >= self._rest_until.get(group.model_key, now)
+            return is_requested or (has_rested and bool(last.problem or last.changes != combined(marks, group.names)))
+
+        return [name for name, group in groups.items() if is_due(group)]
+
+    def run(self, subject: str) -> None:
+        store, group = self._store, self._directory.current().groups[subject]
+        # The marks are read before what they stand for, so a change meanwhile makes the job due again.
+        marks, requests = marks_of(CHANGED, store, group.names), marks_of(TRAINING_REQUESTED, store, group.names)
+        group = self._directory.current().groups[subject]
+        review, changes = last_review(store, group), []
+        review.changes, review.problem, before = marks, None, review.annotations
+        try:
+            changes = self._review(group, review, review.requests != requests)
+            review.requests = requests
+            rest = (review.annotations - _VOTES_AN_ANNOTATION * abs(review.annotations - before)) / _VOTES_A_SECOND
+        except StoreUnavailableError:
+            raise
+        except Exception as error:
+            log_failure(f"Reviewing {subject}", error)
+            review.problem = str(error) if isinstance(error, EmoLabelError) else "See the backend's log."
+            rest = _RETRY_SECONDS
+        # The weights, the version that names them and the end of the job are one write.
+        store.write([*changes, REVIEWS.put(group.model_key, review)])
+        self._rest_until[group.model_key] = time.monotonic() + rest
+        if (newest := self._directory.current().groups.get(subject, group).newest) != group.newest:
+            logger.info("%s has a new model, %s.", subject, newest.name)
+
+    def _review(self, group: Group, review: Review, requested: bool) -> list[Change]:
+        # It brings pandas, which a backend at rest can do without.
+        from emolabel_backend.studies.study import Study
+
+        _use_one_core()
+        deletions = marks_of(DELETED_FROM, self._store, group.names)
+        study = Study(self._store, group.name, "erase")
+        group = self._erase(group, study, deletions)
+        study.update_standings()
+        labels = study.training_labels()
+        review.annotations, review.labels = len(study.votes), len(labels.consensus)
+        review.earned_seeds = len(study.consensus.new_seeds) if study.consensus else 0
+        if training_is_due(self._store, group, labels, requested):
+            trial, changes = retrain(self._directory, group, labels, self._texts(group))
+            if trial:
+                review.trial = trial
+                return changes
+        return adapt(group, self._texts(group)) if wants_texts(group) else []
+
+    def _erase(self, group: Group, study: Study, deletions: str) -> Group:
+        """Leave nothing of what was deleted: in the annotations, in the weights, or in the store's files."""
+        store, examples = self._store, [text for text, _ in study.labels.examples]
+        last = ERASURES.get(store, group.name) or Erasure()
+        if deletions == last.marks:
+            return group
+        tombstones = (key for uid in group.projects for key in store.keys(Mirror(uid).deleted))
+        tasks = sum(key.startswith("task/") for key in tombstones)
+        done = Erasure(marks=deletions, tasks=tasks, examples=fingerprint(*examples) if examples else "")
+        texts = [*study.pulled.rows["text"].unique(), *examples]
+        # The text of a deleted annotation is still the project's, so that alone costs no model.
+        if (done.tasks, done.examples) != (last.tasks, last.examples):
+            store.write(unlearn(self._directory, group, texts))
+        store.erase_traces()
+        store.write([ERASURES.put(group.name, done)])
+        return self._directory.current().groups[group.name]
+
+    def _texts(self, group: Group) -> set[str]:
+        samples = (data for uid in group.projects for data in Mirror(uid).read_sample(self._store))
+        return set(filter(None, map(group.recipe.question.text_of, samples)))
+
+
+@cache
+def _use_one_core() -> None:
+    """On matrices this small, BLAS threads mostly spin, and take the cores that requests need."""
+    import_module("scipy.linalg")  # SciPy has a BLAS of its own, which must be loaded to be limited.
+    threadpool_limits(1, "blas")

@@ -1,0 +1,170 @@
+"""A project's stored annotations as a table, read in a time that hardly grows with their number.
+
+Decoding every annotation for every question would take seconds. So the decoded table is stored too, a column a
+key, and a reader decodes only the news since then.
+"""
+
+import json
+from collections.abc import Collection, Iterable
+from itertools import batched
+from typing import Literal
+
+import numpy as np
+import orjson
+import pandas as pd
+
+from emolabel_backend.label_studio.mirror import Mirror, state_key
+from emolabel_backend.state.interface import Change, Store, drop_table
+from emolabel_config.question import Question
+from emolabel_models.votes.layouts.task_export import task_table
+
+type Upkeep = Literal["erase", "keep", "none"]
+"""What a reader does for a store: `erase` removes annotations that were changed or deleted, `keep` leaves their
+earlier form, and both store the decoded table. `none` writes nothing."""
+
+INDEX = ("annotation_id", "task_id", "changed_at", "was_cancelled")
+OWN_ID = "emolabel_item"
+"""The column with a task's `item` field."""
+
+_ABOUT = "about"
+_DECODER_VERSION = 1
+_RECORDS_A_READ = 10_000
+_NEWS_LEFT_UNDECODED = 200
+_TIMES = ("created_at", "updated_at")
+
+
+def read_rows(
+    store: Store, uid: str, question: Question | None, columns: Collection[str] | None = None, upkeep: Upkeep = "none"
+) -> pd.DataFrame:
+    """A row for each annotation that stands, in order of task, as `annotations_from_tasks` gives them.
+
+    Args:
+        store: Where the project is mirrored.
+        uid: The project.
+        question: What the annotations answer. With None, only the `INDEX` is read.
+        columns: Those to read beside the `INDEX`. By default all.
+        upkeep: What may be written on the way.
+    """
+    mirror = Mirror(uid)
+    if question and upkeep != "none" and _needs_upkeep(store, mirror, question):
+        with store.lock(mirror.columns, wait=True):
+            _fold_news(store, mirror, question, erase=upkeep == "erase")
+    wanted = INDEX if question is None else columns and (*INDEX, *columns)
+    return _standing(_states(store, mirror, question, wanted)[0], store.keys(mirror.deleted))
+
+
+def _decoder(question: Question) -> str:
+    return repr((_DECODER_VERSION, question.control, question.source, question.scheme.names, question.stored_values))
+
+
+def _about(store: Store, mirror: Mirror) -> dict[str, object]:
+    return dict(orjson.loads(store.get(mirror.columns, _ABOUT) or b"{}"))
+
+
+def _needs_upkeep(store: Store, mirror: Mirror, question: Question) -> bool:
+    about, news, deletions = _about(store, mirror), store.count(mirror.news), store.count(mirror.deleted)
+    if (about.get("decoder"), about.get("deletions")) != (_decoder(question), deletions):
+        return True
+    if news > _NEWS_LEFT_UNDECODED or not (news and deletions):
+        return news > _NEWS_LEFT_UNDECODED
+    # A late webhook can bring back what was deleted.
+    fresh = _decode(store, mirror, store.keys(mirror.news), None)
+    return len(_standing(fresh, store.keys(mirror.deleted))) < len(fresh)
+
+
+def _fold_news(store: Store, mirror: Mirror, question: Question, *, erase: bool) -> None:
+    deleted = store.keys(mirror.deleted)
+    states, news = _states(store, mirror, question, None)
+    rows = _standing(states, deleted)
+    about = {"decoder": _decoder(question), "deletions": len(deleted)}
+    changes = [drop_table(mirror.columns), Change(mirror.columns, _ABOUT, orjson.dumps(about))]
+    changes += [Change(mirror.columns, f"{place:04} {name}", _packed(rows[name])) for place, name in enumerate(rows)]
+    changes += [Change(mirror.news, key, None) for key in news]
+    if erase and len(rows) < len(states):
+        changes += [Change(mirror.annotations, key, None) for key in _keys(states) - _keys(rows)]
+    store.write(changes)
+
+
+def _states(
+    store: Store, mirror: Mirror, question: Question | None, columns: Collection[str] | None
+) -> tuple[pd.DataFrame, set[str]]:
+    """The stored table with the news after it, and the keys of the news.
+
+    The news is listed first, so if it is folded in meanwhile it is seen twice, and never missed.
+    """
+    news, about = store.keys(mirror.news), _about(store, mirror)
+    if not about or (question and about["decoder"] != _decoder(question)):
+        return _decode(store, mirror, store.keys(mirror.annotations), question, columns), news
+    fresh = _decode(store, mirror, news, question, columns)
+    names = {key: key[5:] for key in sorted(store.keys(mirror.columns)) if key != _ABOUT}
+    packed = store.get_many(mirror.columns, [key for key in names if not columns or names[key] in columns])
+    return _stacked([pd.DataFrame({names[key]: _unpacked(packed[key]) for key in sorted(packed)}), fresh]), news
+
+
+def _standing(states: pd.DataFrame, deleted: Iterable[str]) -> pd.DataFrame:
+    """The latest state of each annotation, unless it or its task was deleted."""
+    ids: dict[str, list[int]] = {"annotation": [], "task": []}
+    for key in deleted:
+        kind, _, number = key.partition("/")
+        ids[kind].append(int(number))
+    order = np.lexsort((states["changed_at"], states["annotation_id"], states["task_id"]))
+    superseded = states["annotation_id"].take(order).duplicated(keep="last").to_numpy()
+    gone = states["annotation_id"].isin(ids["annotation"]) | states["task_id"].isin(ids["task"])
+    return states.take(order[~superseded & ~gone.to_numpy()[order]]).reset_index(drop=True)
+
+
+def _keys(states: pd.DataFrame) -> set[str]:
+    return set(map(state_key, states["annotation_id"].tolist(), states["changed_at"].tolist(), strict=True))
+
+
+def _decode(
+    store: Store, mirror: Mirror, keys: Iterable[str], question: Question | None, columns: Collection[str] | None = None
+) -> pd.DataFrame:
+    parts = []
+    for part in list(batched(sorted(keys), _RECORDS_A_READ)) or [()]:
+        records = store.get_many(mirror.annotations, part) if part else {}
+        tasks = list(map(json.loads, records.values()))
+        rows = _answers(tasks, question) if question else pd.DataFrame(index=range(len(tasks)))
+        rows = rows.assign(
+            annotation_id=np.array([task["annotations"][0]["id"] for task in tasks], np.int64),
+            task_id=np.array([task["id"] for task in tasks], np.int64),
+            changed_at=np.array([key.partition("/")[2].lstrip("0") for key in records], np.float64),
+            was_cancelled=np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
+        )
+        parts.append(rows[[name for name in rows if not columns or name in columns]])
+    return _stacked(parts)
+
+
+def _answers(tasks: list[dict[str, dict[str, object]]], question: Question) -> pd.DataFrame:
+    # Whether the tasks' own ids can name the items depends on all of them, so they are kept apart until then.
+    own_ids = [task["data"].pop("item", None) if "item" not in question.source.fields else None for task in tasks]
+    rows = task_table(tasks, question).drop(columns=["item", "project"])
+    times = {name: pd.to_datetime(rows[name], format="ISO8601", utc=True).dt.tz_localize(None) for name in _TIMES}
+    return rows.assign(
+        **{OWN_ID: pd.Series(["" if own is None else str(own).strip() for own in own_ids], dtype=str)},
+        **{name: column.dt.as_unit("us") for name, column in times.items()},
+        lead_time=rows["lead_time"].astype(np.float64),
+        opened_other=rows["opened_other"].astype(np.bool_),
+    )
+
+
+def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    filled = [part for part in parts if len(part)] or parts[-1:]
+    rows = pd.concat(filled, ignore_index=True)
+    # Only some tasks may have a field.
+    return rows.fillna({name: "" for name in rows if not all(name in part for part in filled)})
+
+
+def _packed(column: pd.Series) -> bytes:
+    """A line of JSON, then an array: a type and its numbers, or distinct texts and each row's place among them."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+        return orjson.dumps(column.dtype.str) + b"\n" + column.to_numpy().tobytes()
+    codes, texts = pd.factorize(column)
+    return orjson.dumps(texts.tolist()) + b"\n" + codes.astype("<i4").tobytes()
+
+
+def _unpacked(packed: bytes) -> pd.Series:
+    line, _, array = packed.partition(b"\n")
+    if isinstance(head := orjson.loads(line), str):
+        return pd.Series(np.frombuffer(array, head))
+    return pd.Series(pd.array(head, dtype=str).take(np.frombuffer(array, "<i4")))

@@ -1,1 +1,0 @@
-"""From a project's config and tasks to predictions."""

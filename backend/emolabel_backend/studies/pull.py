@@ -1,0 +1,88 @@
+"""What `status`, `pull` and the analysis commands read of a study, or of any projects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from emolabel_backend.label_studio.gateway import Gateway
+from emolabel_backend.label_studio.mirror import project_uid
+from emolabel_backend.label_studio.sync import sync_project
+from emolabel_backend.models.status import ModelStatus
+from emolabel_backend.studies.folder import open_folder
+from emolabel_backend.studies.session import SILENT, Voice, open_study
+from emolabel_backend.studies.study import Study
+from emolabel_config.question import Question
+from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.studies.keys import item_key
+from emolabel_models.studies.long_table import Pulled, with_material
+from emolabel_models.studies.progress import Progress
+
+PROJECTS_FOLDER = "pulled-projects.emolabel"
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    progress: Progress
+    model: ModelStatus | None
+    notes: list[str]
+
+
+def read_status(path: Path, voice: Voice = SILENT) -> Status:
+    """A study's progress, with the state of its live model if it has one."""
+    with open_study(path, voice) as session:
+        record, study, model = session.created(), session.study(brief=True), None
+        progress, notes, made = study.progress, list(study.pulled.notes), record.ledger.projects
+        if any(not made[b.name].was_filled_with(b) if b.name in made else b.items for b in record.plan.batches):
+            notes.append(f"Some of the plan is not in Label Studio yet. Run emolabel create {path}.")
+        if session.backend:
+            study.update_standings()
+            model = session.backend.model(record.name)
+    return Status(session.settings.name, progress, model, notes)
+
+
+def pull_study(path: Path, voice: Voice = SILENT) -> tuple[Pulled, Path]:
+    """A study's annotations with the user's own columns, and the file that now holds a whole copy of the study."""
+    with open_study(path, voice) as session:
+        pulled = with_material(session.study().pulled, session.material, session.created().plan)
+        session.copy_to_folder()
+    return pulled, session.folder.path
+
+
+def study_annotations(path: str | Path) -> pd.DataFrame:
+    """A study's long table as it stands in Label Studio now, with its seeds and gold labels.
+
+    `attrs["scheme"]` is the study's scheme, and `attrs["notes"]` holds what `pull` would warn of.
+    """
+    pulled, _ = pull_study(Path(path))
+    table = pulled.votes()
+    table.attrs.update(scheme=pulled.scheme, notes=pulled.notes)
+    return table
+
+
+def pull_projects(
+    project_ids: Sequence[int], beside: Path, control: str | None = None, voice: Voice = SILENT
+) -> tuple[Pulled, Path]:
+    """The same for projects that are no study's. Their copy is kept in a folder `beside` the output."""
+    gateway = Gateway.from_environment()
+    projects = [gateway.project(project_id) for project_id in dict.fromkeys(project_ids)]
+    questions = [Question.parse(project.label_config, control) for project in projects]
+    accounts, parts, notes = gateway.accounts(), [], []
+    with open_folder(beside / PROJECTS_FOLDER, voice.tell) as store, voice.progress("Fetching annotations") as advance:
+        for project, question in zip(projects, questions, strict=True):
+            sync_project(store, gateway, project, accounts, advance)
+            pulled = Study(store, project_uid(project.id, project.created_at), "keep", control=control).pulled
+            # Another backend's predictions leave no trace in an annotation.
+            is_unknown = not question.slots and gateway.counts(project.id).predictions > 0
+            parts.append(pulled.rows.replace({"setup": {NO_SHORTLIST: ""}}) if is_unknown else pulled.rows)
+            notes += pulled.notes
+    rows = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    has_ids = (rows["item"] != rows["task_id"].astype(str)).any()
+    share_ids = len(projects) == 1 or (has_ids and rows.groupby("item")["text"].nunique().max() == 1)
+    if not share_ids and (rows["text"] != "").all():
+        rows["item"] = rows["text"].map(item_key)
+        notes.append("Tasks with the same text count as one item, as the projects share no item field.")
+    labels = dict.fromkeys(label for question in questions for label in question.scheme.labels)
+    return Pulled(rows, replace(questions[0].scheme, labels=tuple(labels)), notes), store.path
