@@ -12,10 +12,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
 from emolabel_config.wheel import petals_of
-from emolabel_config.wording import known_emotion, label_key
 
 if TYPE_CHECKING:
     import pandas as pd

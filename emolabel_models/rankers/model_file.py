@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Label, Scheme
-from emolabel_config.wording import known_emotion
+from emolabel_models.files import replacing
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import ranker_class
-from emolabel_models.replacing import replacing
 
 FORMAT_VERSION = 2
 # One file, so that replacing a model is a single rename and readers never see half of one.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.predictions import Ranking
+from emolabel_config.question import Ranking
 from emolabel_config.schemes import Scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.conformal import covering_lengths, labels_needed

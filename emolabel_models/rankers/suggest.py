@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.predictions import Ranking
+from emolabel_config.question import Ranking
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.rankers.examples import clean_texts
 from emolabel_models.rankers.labelled import Table, read_labelled

@@ -19,10 +19,10 @@ from platformdirs import user_cache_path
 from uv import find_uv_bin
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.files import replacing
 from emolabel_models.lexicons.lexicon import word_key
 from emolabel_models.lexicons.words import lemmas_of
 from emolabel_models.rankers.examples import Floats
-from emolabel_models.replacing import replacing
 
 type WordVectors = tuple[list[str], Floats]
 
@@ -155,8 +155,8 @@ def _read_text(path: Path, head: bytes) -> WordVectors:
     """pandas reads these, as gensim's reader stops at the words with spaces in Common Crawl GloVe."""
     import pandas as pd
 
+    from emolabel_models.files import encoding_of
     from emolabel_models.tables.delimited import split_lines
-    from emolabel_models.tables.files import encoding_of
 
     encoding = encoding_of(head)
     lines = split_lines(head.decode(encoding, errors="replace"))

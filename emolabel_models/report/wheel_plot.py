@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from emolabel_config import wheel
-from emolabel_config.wheel_layout import HUES
-from emolabel_config.wording import known_emotion
+from emolabel_config.emotions import known_emotion
+from emolabel_config.wheel import HUES
 
 _HUB, _RIM, _BLEND_RING = 38, 215, 246
 

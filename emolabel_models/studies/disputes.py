@@ -10,11 +10,11 @@ from emolabel_config.schemes import Scheme
 from emolabel_models.setups import ADJUDICATION, NO_SHORTLIST
 from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.plan import Batch, Plan, Work
-from emolabel_models.studies.study_file import EXPERTS, Study
+from emolabel_models.studies.study_file import EXPERTS, StudyFile
 
 
 def open_disputes(
-    votes: pd.DataFrame, plan: Plan, work: Work, study: Study, *, extra_labels_may_wait: bool = False
+    votes: pd.DataFrame, plan: Plan, work: Work, study: StudyFile, *, extra_labels_may_wait: bool = False
 ) -> tuple[dict[str, str], list[str]]:
     """The disputed items that wait for no label and no adjudicator, each with its votes, and notes.
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan, late_seeds
-from emolabel_models.studies.study_file import Study
+from emolabel_models.studies.study_file import StudyFile
 
 
 def setup_order(row: int, setups: Sequence[str]) -> list[str]:
@@ -40,7 +40,7 @@ def split_into_sets(
     return chosen
 
 
-def deal_latin_square(plan: Plan, study: Study, material: Material) -> list[str]:
+def deal_latin_square(plan: Plan, study: StudyFile, material: Material) -> list[str]:
     """Put new texts into sets and new people into rows. Returns notes on the balance."""
     setups = study.chosen_setups
     seeds = [key for key in material.seeds if key not in plan.sets and key not in material.texts]

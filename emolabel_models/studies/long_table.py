@@ -11,8 +11,7 @@ from emolabel_config.answer import join_labels, split_labels
 from emolabel_config.schemes import Scheme
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
-from emolabel_models.studies.item_files import BATCH, KEY
-from emolabel_models.studies.material import Material
+from emolabel_models.studies.material import BATCH, KEY, Material
 from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.votes.columns import own_name
 

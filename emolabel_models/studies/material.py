@@ -11,7 +11,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.studies.keys import item_key
-from emolabel_models.studies.study_file import NO_COLUMN, Study
+from emolabel_models.studies.study_file import NO_COLUMN, StudyFile
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table, read_texts
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, own_name
@@ -48,7 +48,7 @@ class Material:
     notes: list[str]
 
 
-def read_material(study: Study) -> Material:
+def read_material(study: StudyFile) -> Material:
     """Read every file that the study file names, except the rankers' own.
 
     Args:
@@ -81,7 +81,7 @@ def read_material(study: Study) -> Material:
     return Material(items.set_index(KEY), texts, gold, seeds, practice, repeated_ids, columns, notes)
 
 
-def _read_items(study: Study) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:
+def _read_items(study: StudyFile) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:
     """A row for each text, repeats included; which columns were taken for what; and notes."""
     table, text_column = read_texts(study.texts, study.text_column, "text_column in the study file")
     if len(table) > MAX_TEXTS:
@@ -117,7 +117,7 @@ def _column(table: pd.DataFrame, named: str | None, usual: Sequence[str], key: s
     return None if named.lower() == NO_COLUMN else find_column(table, named, option=f"{key} in the study file")
 
 
-def _gold_column(table: pd.DataFrame, study: Study, notes: list[str]) -> str | None:
+def _gold_column(table: pd.DataFrame, study: StudyFile, notes: list[str]) -> str | None:
     """The one that the user named, or one whose name and values both fit. A `label` is often a machine's."""
     column = _column(table, study.gold_column, (*_GOLD_COLUMNS, "label", "emotion"), "gold_column")
     if column is None or study.gold_column:
@@ -161,7 +161,7 @@ def _labels_by_key(rows: pd.DataFrame, column: str, path: Path, notes: list[str]
     return dict(zip(labelled[KEY][~clash].tolist(), labelled[column][~clash].tolist(), strict=True))
 
 
-def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.DataFrame:
+def _read_labelled_items(path: Path, study: StudyFile, texts: pd.DataFrame) -> pd.DataFrame:
     """A file of labels, each for a text of its own or for one of `texts`, named by its id or its words."""
     own = [name for name in (study.text_column, study.id_column, study.context_column) if name]
     table = read_table(path, (*TEXT_COLUMNS, *_ID_COLUMNS, *_LABEL_COLUMNS, *own))
@@ -192,7 +192,7 @@ def _read_labelled_items(path: Path, study: Study, texts: pd.DataFrame) -> pd.Da
     return items.assign(item=ids.where(ids != "", items[KEY]), label=labels)
 
 
-def _check_seeds_blend_in(seeds: pd.DataFrame, texts: pd.DataFrame, study: Study) -> None:
+def _check_seeds_blend_in(seeds: pd.DataFrame, texts: pd.DataFrame, study: StudyFile) -> None:
     bare = seeds[~seeds[KEY].isin(texts[KEY]) & (seeds["context"] == "")]
     if study.seeds and len(bare) and (texts["context"] != "").mean() > 0.5:
         raise EmoLabelError(

@@ -9,7 +9,7 @@ from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan, Work, late_seeds
-from emolabel_models.studies.study_file import Study
+from emolabel_models.studies.study_file import StudyFile
 
 
 class Dealer:
@@ -57,7 +57,9 @@ class Dealer:
         self._loads[place] += 1
 
 
-def deal_overlap(plan: Plan, study: Study, material: Material, work: Work, one_more: Collection[str] = ()) -> list[str]:
+def deal_overlap(
+    plan: Plan, study: StudyFile, material: Material, work: Work, one_more: Collection[str] = ()
+) -> list[str]:
     """Bring every text up to its number of labels, and add a label to `one_more`. Returns notes."""
     people = [person for person in study.annotators if person not in plan.departed]
     veterans = [person for person in plan.annotators if person in people]
@@ -104,7 +106,7 @@ def deal_overlap(plan: Plan, study: Study, material: Material, work: Work, one_m
     return list(dict.fromkeys(notes))
 
 
-def _seeds_due(study: Study, material: Material, batch: Batch, added: Collection[str] = ()) -> list[str]:
+def _seeds_due(study: StudyFile, material: Material, batch: Batch, added: Collection[str] = ()) -> list[str]:
     held = material.seeds.keys() & {*batch.items, *added}
     room = (study.seeds_per_person or len(material.seeds)) - len(held)
     return shuffled(material.seeds.keys() - held, study.name, batch.name, "seeds")[: max(room, 0)]

@@ -9,14 +9,14 @@ from emolabel_models.studies.latin_square import deal_latin_square
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.overlap import deal_overlap
 from emolabel_models.studies.plan import Plan, Terms, Work
-from emolabel_models.studies.study_file import DEFAULT_LABELS_PER_TEXT, EXPERTS, Study
+from emolabel_models.studies.study_file import DEFAULT_LABELS_PER_TEXT, EXPERTS, StudyFile
 from emolabel_models.studies.training import deal_training
 
 _START_AGAIN = "Put it back, or give the study a new name to start another."
 
 
 def plan_study(
-    study: Study,
+    study: StudyFile,
     material: Material,
     earlier: Plan | None = None,
     work: Work | None = None,
@@ -56,7 +56,7 @@ def note_ids(plan: Plan, material: Material) -> None:
     plan.ids = {key: own for key, own in ids.items() if own != key}
 
 
-def check_terms(plan: Plan, study: Study) -> None:
+def check_terms(plan: Plan, study: StudyFile) -> None:
     """Refuse a study file under which old and new answers would mean different things."""
     now = _terms(study)
     for key, before in plan.terms:
@@ -69,7 +69,7 @@ def check_terms(plan: Plan, study: Study) -> None:
             )
 
 
-def _terms(study: Study) -> Terms:
+def _terms(study: StudyFile) -> Terms:
     return Terms(
         scheme=study.scheme.names,
         design=study.design,
@@ -78,7 +78,7 @@ def _terms(study: Study) -> Terms:
     )
 
 
-def _labels_per_text(plan: Plan, study: Study) -> int:
+def _labels_per_text(plan: Plan, study: StudyFile) -> int:
     if study.design != "overlap":
         return EXPERTS if study.design == "seeds" else 0
     wanted, people = study.labels_per_text, len(study.annotators)
@@ -96,7 +96,7 @@ def _labels_per_text(plan: Plan, study: Study) -> int:
     return wanted
 
 
-def _let_leave(plan: Plan, study: Study, work: Work, leaving: Collection[str]) -> None:
+def _let_leave(plan: Plan, study: StudyFile, work: Work, leaving: Collection[str]) -> None:
     if strangers := [person for person in leaving if person not in plan.annotators]:
         raise EmoLabelError(f"{strangers[0]} is not in this study, which has {', '.join(plan.annotators)}.")
     plan.departed.update(leaving)
@@ -112,7 +112,7 @@ def _let_leave(plan: Plan, study: Study, work: Work, leaving: Collection[str]) -
             batch.withdraw(set(work.unlabelled(batch)))
 
 
-def _withdraw_removed(plan: Plan, study: Study, material: Material, work: Work) -> list[str]:
+def _withdraw_removed(plan: Plan, study: StudyFile, material: Material, work: Work) -> list[str]:
     rounds = max((batch.number for batch in plan.stage("training")), default=0)
     if study.training_rounds < rounds:
         raise EmoLabelError(f"training_rounds: {rounds} are already made. " + _START_AGAIN)

@@ -10,8 +10,8 @@ import pandas as pd
 from emolabel_models import Estimate, Ranks, fleiss_kappa, krippendorff_alpha, read_annotations
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.setups import ADJUDICATION
-from emolabel_models.studies.item_files import BATCH
 from emolabel_models.studies.long_table import Pulled
+from emolabel_models.studies.material import BATCH
 from emolabel_models.studies.plan import Batch, Plan, Work
 
 _SECONDS_AN_HOUR = 3600

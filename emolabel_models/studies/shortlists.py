@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.predictions import Ranking
+from emolabel_config.question import Question, Ranking
 from emolabel_models.rankers import Examples, Ranker, RankerSpec, fit_ranker, is_ranker_name, needs_labels, rank_texts
 from emolabel_models.rankers.labelled import read_labelled
-from emolabel_models.studies.item_files import item_key
+from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
-from emolabel_models.studies.study_file import Study
+from emolabel_models.studies.study_file import StudyFile
 
 Shortlists = dict[str, dict[str, dict[str, float]]]
 """By setup and item, each label on the shortlist with its score, best first."""
@@ -21,13 +20,13 @@ _FOLDS = 5
 _SCORE_DIGITS = 4
 
 
-def check_setups(study: Study) -> None:
+def check_setups(study: StudyFile) -> None:
     """Refuse, before anything is made, a setup that could not rank or be shown.
 
     Args:
         study: The study's settings.
     """
-    build_config(study.scheme)
+    Question.for_scheme(study.scheme).render()
     for setup in study.ranker_setups:
         if needs_labels(setup) and not study.train:
             raise EmoLabelError(
@@ -48,7 +47,7 @@ class Shortlister:
         known: The shortlists that were made before.
     """
 
-    def __init__(self, study: Study, material: Material, plan: Plan, known: Shortlists) -> None:
+    def __init__(self, study: StudyFile, material: Material, plan: Plan, known: Shortlists) -> None:
         keys = sorted(plan.items("work"))
         self._texts: dict[str, str] = dict(zip(keys, material.items["text"].loc[keys].tolist(), strict=True))
         self._due: list[tuple[str, Ranker, set[str]]] = []
@@ -95,7 +94,7 @@ def _kept(ranking: Ranking | None) -> dict[str, float]:
 
 
 def _fitted_rankers(
-    study: Study, setup: str, texts: Mapping[str, str], corpus: list[str]
+    study: StudyFile, setup: str, texts: Mapping[str, str], corpus: list[str]
 ) -> Iterator[tuple[Ranker, list[str]]]:
     """Rankers, each with the keys that it is to rank.
 

@@ -149,7 +149,7 @@ File = Annotated[Path, AfterValidator(_beside_study_file)]
 Setup = Annotated[str, AfterValidator(_setup)]
 
 
-class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
+class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     """One study file, checked. `template.yaml` explains each key."""
 
     name: Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_composed)]
@@ -231,13 +231,13 @@ class Study(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
         return self
 
 
-def read_study(path: Path) -> Study:
+def read_study(path: Path) -> StudyFile:
     """Read and check a study file. A mistake raises `EmoLabelError`, naming its key.
 
     Args:
         path: The study file. The paths in it start from its folder.
     """
-    study = read_settings(path, Study, path_keys=_PATH_KEYS)
+    study = read_settings(path, StudyFile, path_keys=_PATH_KEYS)
     note_input(*study.files, *(study.folder / name for name in (*study.setups, study.encoder) if name))
     return study
 

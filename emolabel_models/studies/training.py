@@ -7,12 +7,12 @@ from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.studies.study_file import Study
+from emolabel_models.studies.study_file import StudyFile
 
 SENTENCES_A_LABEL = 3
 
 
-def deal_training(plan: Plan, study: Study, material: Material) -> list[str]:
+def deal_training(plan: Plan, study: StudyFile, material: Material) -> list[str]:
     """Add the rounds that are missing, and give every round to everyone. Returns notes."""
     rounds: dict[int, set[str]] = {}
     for batch in plan.stage("training"):

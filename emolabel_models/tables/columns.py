@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, overload
 
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import label_key
 from emolabel_models.phrases import listed
 
 SAMPLE_ROWS = 60

@@ -11,9 +11,9 @@ import pandas as pd
 
 from emolabel_config import wheel
 from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
+from emolabel_config.emotions import emotions, known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme, scheme_from_labels
-from emolabel_config.wording import emotions, known_emotion, label_key
 from emolabel_models.phrases import listed
 from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Floats, Mask, as_text, factorize, identifier, named
 

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
-from emolabel_config.wording import label_key
 from emolabel_models.setups import ADJUDICATION
 from emolabel_models.votes.answers import Answers, code_answers
 from emolabel_models.votes.cells import (

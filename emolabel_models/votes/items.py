@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import label_key
 from emolabel_models.phrases import counted
 from emolabel_models.votes.cells import MISSING, cell_texts, code_names, occurrences
 from emolabel_models.votes.votes import Votes

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike, as_scheme
-from emolabel_config.wording import label_key
 from emolabel_models.files import read_text
 from emolabel_models.phrases import listed
 from emolabel_models.setups import ADJUDICATION

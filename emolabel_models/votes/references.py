@@ -9,9 +9,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import emotions, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
-from emolabel_config.wording import emotions, label_key
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_key, column_named

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.answer import split_labels
-from emolabel_config.wording import known_emotion, label_key
+from emolabel_config.emotions import known_emotion, label_key
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.votes.answers import split_answers
 from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Mask, factorize

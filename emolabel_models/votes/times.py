@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import label_key
 from emolabel_models.votes.cells import NO_VALUE, Codes, Floats, factorize
 
 _THOUSANDS = r"[-+]?[1-9]\d{{0,2}}(?:\{0}\d{{3}})+(?![\d{0}])"

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import label_key
 from emolabel_config.schemes import Scheme
-from emolabel_config.wording import label_key
 from emolabel_models.phrases import counted
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.tables.columns import column_key

@@ -23,14 +23,14 @@ from benchmarks.measurement import Measurement
 from benchmarks.simulated_project import Payload, SimulatedProject
 from benchmarks.waiting import wait_for
 from emolabel_backend.demo.servers import running_backend
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
 from emolabel_models.rankers.labelled import read_labelled
 
 Pairs = Sequence[tuple[str, str]]
 
 SCHEME = get_scheme("ekman")
-PROJECT = SimulatedProject(build_config(SCHEME))
+PROJECT = SimulatedProject(Question.for_scheme(SCHEME).render())
 LARGE = 10_000
 ANNOTATORS = 20
 PROJECTS = 50

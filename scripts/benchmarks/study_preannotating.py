@@ -13,9 +13,7 @@ from benchmarks.study_server import own_label_studio, sentences
 from emolabel_backend.demo.servers import running_backend
 from emolabel_backend.label_studio.backends import attach_backend
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_config.building import build_config
-from emolabel_config.parsing import parse_config
-from emolabel_config.predictions import Ranking, encode_prediction
+from emolabel_config.question import Question, Ranking
 from emolabel_config.schemes import get_scheme
 
 _RETRIEVED = 1000
@@ -50,12 +48,12 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
 
 def _import_rate(gateway: Gateway, project_id: int) -> float:
     ranking = Ranking(_SCHEME.names, (0.1,) * len(_SCHEME.names), _SCHEME.shortlist_size)
-    prediction = encode_prediction(parse_config(build_config(_SCHEME)), ranking, "ready-made")
+    prediction = Question.prediction(Question.parse(Question.for_scheme(_SCHEME).render()), ranking, "ready-made")
     ready = [orjson.dumps(prediction | {"task": task["id"]}) for task in gateway.tasks(project_id, annotations=False)]
     return len(ready) / time_call(lambda: gateway.import_predictions(project_id, ready), 1)
 
 
 def _project(gateway: Gateway, texts: list[str]) -> int:
-    project = gateway.create_project("Benchmark", build_config(_SCHEME))
+    project = gateway.create_project("Benchmark", Question.for_scheme(_SCHEME).render())
     gateway.import_tasks(project.id, [{"data": {"text": text}} for text in texts])
     return project.id

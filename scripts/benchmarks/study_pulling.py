@@ -9,14 +9,12 @@ from pathlib import Path
 from benchmarks.measurement import EMOLABEL, Measurement, time_call, time_command
 from benchmarks.study_server import ANNOTATORS, LABELS_PER_TEXT, own_label_studio, sentences
 from emolabel_backend.label_studio.gateway import Gateway, Task
-from emolabel_config.building import build_config
-from emolabel_config.parsing import parse_config
-from emolabel_config.predictions import encode_prediction
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
 from emolabel_models.studies.shortlists import as_ranking
 
 _CHANGES_A_PROJECT = 10
-_CONFIG = build_config(get_scheme("ekman"))
+_CONFIG = Question.for_scheme(get_scheme("ekman")).render()
 
 
 def measure(data: Path, scratch: Path) -> list[Measurement]:
@@ -43,7 +41,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
 
 def _task(item: str, text: str, label: str) -> Task:
     ranking = as_ranking({"joy": 0.5, "neutral": 0.3, "anger": 0.1})
-    shown = encode_prediction(parse_config(_CONFIG), ranking, "")["result"]
+    shown = Question.prediction(Question.parse(_CONFIG), ranking, "")["result"]
     answer = {"from_name": "emotion", "to_name": "text", "type": "choices", "value": {"choices": [label]}}
     annotation = {"result": [*shown, answer], "lead_time": 5.0, "ground_truth": False}
     return {"data": {"text": text, "item": item}, "annotations": [annotation]}

@@ -8,7 +8,7 @@ from emolabel_scripts.table_output import print_table
 if TYPE_CHECKING:
     import pandas as pd
 
-    from emolabel_models.votes.results import Result
+    from emolabel_models.votes.tally import Result
 
 _ROWS_SHOWN = 50
 

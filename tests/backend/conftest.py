@@ -11,7 +11,7 @@ from emolabel_backend.settings import Settings
 from emolabel_backend.studies.record import Registration
 from emolabel_backend.studies.study import Study
 from emolabel_backend.web.app import create_app
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 
 
@@ -79,12 +79,12 @@ def served(start):
 
 @pytest.fixture(scope="session")
 def ekman():
-    return SimulatedProject(build_config(get_scheme("ekman")))
+    return SimulatedProject(Question.for_scheme(get_scheme("ekman")).render())
 
 
 @pytest.fixture(scope="session")
 def coded():
-    return SimulatedProject(build_config(scheme_from_labels(CODES)))
+    return SimulatedProject(Question.for_scheme(scheme_from_labels(CODES)).render())
 
 
 @pytest.fixture(scope="session")

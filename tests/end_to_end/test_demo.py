@@ -10,11 +10,11 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from emolabel_backend.addresses import allowing_settings
 from emolabel_backend.demo.servers import free_port, running_label_studio
 from emolabel_backend.demo.state import DemoState
 from emolabel_backend.label_studio.accounts import open_account
 from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.label_studio.private_addresses import allowing_settings
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.state.sqlite import SqliteStore
 from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.study import Study
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 
-CONFIG = build_config(scheme_from_labels(CODES))
+CONFIG = Question.for_scheme(scheme_from_labels(CODES)).render()
 SENTENCES = coded_sentences(200)
 PASSWORD = {"BASIC_AUTH_USER": "user", "BASIC_AUTH_PASS": "password"}
 
@@ -124,10 +124,12 @@ def test_it_catches_up_after_an_outage_on_request_and_periodically(label_studio,
 def one_person_study(label_studio, gateway, tmp_path):
     """A backend, and a project of three tasks with a panel, of which the second is blind."""
     scheme = get_scheme("ekman")
-    study = {"key": "k", "name": "Pilot", "label_config": build_config(scheme), "annotators": ["ann"]}
+    study = {"key": "k", "name": "Pilot", "label_config": Question.for_scheme(scheme).render(), "annotators": ["ann"]}
     with running_backend(tmp_path / "state") as backend:
         panel = backend.url + httpx.post(f"{backend.url}/api/studies", json=study).json()["links"]["ann"]["panel"]
-        project, _ = make_project(gateway, ["Hooray!", "Hooray!", "Oh no."], build_config(scheme, panel_url=panel))
+        project, _ = make_project(
+            gateway, ["Hooray!", "Hooray!", "Oh no."], Question.for_scheme(scheme).render(panel_url=panel)
+        )
         member = {"id": project.id, "created_at": project.created_at.isoformat(), "annotator": "ann"}
         study["projects"] = [member | {"tasks": 3, "blind": ["item-1"]}]
         httpx.post(f"{backend.url}/api/studies", json=study).raise_for_status()

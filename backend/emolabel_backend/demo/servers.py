@@ -18,7 +18,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 from uv import find_uv_bin
 
-from emolabel_backend.label_studio.private_addresses import allowing_settings
+from emolabel_backend.addresses import allowing_settings
 from emolabel_config.errors import EmoLabelError
 
 HOST = "127.0.0.1"

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from emolabel_backend.demo.servers import free_port
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.replacing import replacing
+from emolabel_models.files import replacing
 
 _FILE = "demo.json"
 # Not the usual 8080 and 9090, which a user's real servers want.

@@ -19,7 +19,7 @@ from emolabel_backend.studies.record import Ledger, Record, discard_plan
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.plan import Plan
-from emolabel_models.studies.study_file import Study as StudyFile
+from emolabel_models.studies.study_file import StudyFile
 
 
 def study_folder(settings: StudyFile) -> Path:

@@ -11,7 +11,7 @@ from emolabel_config.stored_configs import is_outdated, renewed
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.plan import Batch, Plan
-from emolabel_models.studies.study_file import Study as StudyFile
+from emolabel_models.studies.study_file import StudyFile
 
 _MARK = re.compile(r"\[emolabel (\w+) (\w+) (\w+)]")
 _MARK_DIGITS = 8

@@ -36,8 +36,7 @@ from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material, read_material
 from emolabel_models.studies.planning import check_terms, note_ids
-from emolabel_models.studies.study_file import Study as StudyFile
-from emolabel_models.studies.study_file import read_study
+from emolabel_models.studies.study_file import StudyFile, read_study
 
 # Label Studio's database works on one project while we store another.
 _PROJECTS_AT_ONCE = 2

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from emolabel_config.emotions import emotions, known_emotion, label_key
 from emolabel_config.schemes import Label
-from emolabel_config.wording import emotions, known_emotion, label_key
 from emolabel_models.encoders.plain_text import plain_text
 
 NEUTRAL = "neutral"

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import pandas as pd
 
+from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import known_emotion
 from emolabel_models.phrases import listed
 from emolabel_models.votes.layouts import emotion_columns, flat_export, form, long_table, task_export, wide_table
 from emolabel_models.votes.layouts.sheet import Sheet

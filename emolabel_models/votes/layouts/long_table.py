@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from emolabel_config.wording import label_key
+from emolabel_config.emotions import label_key
 from emolabel_models.votes.cells import cell_texts
 from emolabel_models.votes.columns import with_standard_names
 from emolabel_models.votes.layouts.sheet import Sheet

@@ -9,8 +9,8 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
+from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.wording import known_emotion, label_key
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.answers import split_answers, stored_choices

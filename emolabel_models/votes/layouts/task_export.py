@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from emolabel_config.answer import join_labels, split_labels
-from emolabel_config.answers import answer_controls, decode_result
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.results import answer_controls, decode_result
 from emolabel_models.phrases import counted, listed
 from emolabel_models.tables.columns import column_named
 from emolabel_models.tables.records import Record, records_frame
@@ -19,7 +19,7 @@ from emolabel_models.votes.layouts.sheet import Sheet
 from emolabel_models.votes.references import with_known_labels
 
 if TYPE_CHECKING:
-    from emolabel_config.parsing import Question
+    from emolabel_config.question import Question
 
 NAME = "Label Studio's JSON export"
 MEANINGFUL_FIELDS = ("setup", "suggested", "gold", "seed")

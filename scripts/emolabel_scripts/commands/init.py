@@ -14,7 +14,7 @@ def init(
     ] = "sentences.csv",
 ) -> None:
     """Write a commented study file to start from."""
-    from emolabel_models.studies.template import study_template
+    from emolabel_models.studies.study_file import study_template
 
     if study.is_dir():
         study /= "study.yaml"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.simulated_project import CODES, SimulatedProject, plain_config, task
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 from emolabel_models.rankers import RANKER_NAMES, make_ranker, rank_texts, save_ranker
 
@@ -50,7 +50,7 @@ def test_imported_tasks_make_a_new_version_at_once_and_few_more(served, ekman, s
 def test_a_config_with_five_slots_is_scored_on_five(served, sentences):
     rates = []
     for slots in (3, 5):
-        project = SimulatedProject(build_config(get_scheme("ekman"), slots=slots), id=slots)
+        project = SimulatedProject(Question.for_scheme(get_scheme("ekman"), slots).render(), id=slots)
         served.version(project, {"model": "pre-we"})
         labels = get_scheme("ekman").names
         served.label(project, [(text, labels[number % 7]) for number, (text, _) in enumerate(sentences[:200])])
@@ -109,7 +109,7 @@ def test_a_config_with_no_control_says_what_is_missing(served):
 
 def test_the_version_changes_only_where_stored_predictions_would_not_fit(start, ekman):
     scheme, version = get_scheme("ekman"), start().version(ekman)
-    with_panel = replace(ekman, label_config=build_config(scheme, panel_url="http://localhost/panel"))
+    with_panel = replace(ekman, label_config=Question.for_scheme(scheme).render(panel_url="http://localhost/panel"))
     assert start().version(with_panel) == version
     assert start().version(replace(ekman, label_config=plain_config(scheme.names))) != version
     assert start(model="pre-we").version(ekman) != version
@@ -179,7 +179,7 @@ def test_a_trained_folder_is_served_as_it_is(start, coded, ekman, sentences, tra
 
 
 def test_coverage_sets_the_length_once_there_are_labels(start, sentences):
-    project = SimulatedProject(build_config(scheme_from_labels(CODES), slots=5))
+    project = SimulatedProject(Question.for_scheme(scheme_from_labels(CODES), 5).render())
     served = start(coverage=0.9)
     served.version(project)
     assert len(served.shortlists(project, HAPPY)[0]) == 3

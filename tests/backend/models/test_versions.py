@@ -11,7 +11,7 @@ from benchmarks.simulated_project import CODES, plain_config, task
 from emolabel_backend.jobs import review
 from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.models.trials import held_out
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import scheme_from_labels
 from emolabel_models.rankers.default import DefaultRanker
 
@@ -86,7 +86,7 @@ def test_a_changed_label_set_keeps_what_still_applies(served, coded, sentences):
     served.label(coded, sentences[:150])
     served.review()
     labels = [*CODES[1:], "class 7"]
-    changed = replace(coded, label_config=build_config(scheme_from_labels(labels)))
+    changed = replace(coded, label_config=Question.for_scheme(scheme_from_labels(labels)).render())
     assert served.version(changed).endswith("v0")
     assert ReviewJob(served.backend).due() == [coded.uid]
     assert set(served.shortlists(changed, "I was furious.")[0]) <= set(labels)
@@ -163,7 +163,7 @@ def test_the_same_model_on_another_screen_has_another_version(served, coded, sen
     served.review()
     on_shortlist, shorter = (
         served.version(coded),
-        replace(coded, label_config=build_config(scheme_from_labels(CODES), slots=2)),
+        replace(coded, label_config=Question.for_scheme(scheme_from_labels(CODES), 2).render()),
     )
     served.version(shorter)
     served.review()

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from emolabel_backend.studies.client import BackendClient
 
 from benchmarks.simulated_project import SimulatedProject, plain_config
 from benchmarks.waiting import wait_for
 from emolabel_backend.addresses import HttpClient
 from emolabel_backend.demo.servers import HOST, free_port
+from emolabel_backend.studies.client import BackendClient
 
 ROOT = Path(__file__).parents[3]
 PROGRAMS = ROOT / ".plugin-host" / "bin"
@@ -59,7 +59,7 @@ def test_it_learns_and_shows_its_pages(client, coded, sentences, monkeypatch):
         assert client.post("/webhook", json=project.annotated(number, *pair)).status_code == 201
     monkeypatch.setenv("BASIC_AUTH_USER", "user")
     monkeypatch.setenv("BASIC_AUTH_PASS", "password")
-    wait_for(lambda: any(len(status.versions) > 1 for status in model_statuses(str(client.base_url))))
+    wait_for(lambda: any(len(status.versions) > 1 for status in BackendClient(str(client.base_url)).models()))
     [prediction] = client.post("/predict", json=project.predict(TEXTS[0])).json()["results"]
     assert not prediction["model_version"].endswith("v0")
     assert "history" in client.get(f"/manager/{project.uid}").text

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from emolabel_backend.jobs import review
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
 from emolabel_models.studies.keys import item_key
 
@@ -84,7 +84,9 @@ def test_a_backend_that_does_not_know_a_study_gives_its_tasks_no_shortlist(serve
     assert served.post("/predict", request)["results"][0]["result"]
     request["tasks"][0]["data"]["item"] = item_key(HAPPY)
     assert served.post("/predict", request)["results"][0]["result"] == []
-    with_panel = replace(ekman, label_config=build_config(get_scheme("ekman"), panel_url="http://a.b/panel/study-1/2"))
+    with_panel = replace(
+        ekman, label_config=Question.for_scheme(get_scheme("ekman")).render(panel_url="http://a.b/panel/study-1/2")
+    )
     assert served.version(with_panel) != served.version(ekman)
     assert served.shortlists(with_panel, HAPPY) == [[]]
 

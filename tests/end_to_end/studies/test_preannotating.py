@@ -4,13 +4,13 @@ import pytest
 
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.studies import preannotate
-from emolabel_config.building import build_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
 
 
 @pytest.fixture
 def project(gateway, study):
-    made = gateway.create_project("To preannotate", build_config(get_scheme("ekman")))
+    made = gateway.create_project("To preannotate", Question.for_scheme(get_scheme("ekman")).render())
     gateway.import_tasks(made.id, [{"data": {"text": text}} for text in [*(r["text"] for r in study.rows(8)), ""]])
     return {"id": made.id}
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emolabel_config.emotions import emotions
 from emolabel_config.schemes import BUILT_IN_LABELS, get_scheme, scheme_from_labels
-from emolabel_config.wording import emotions
 from emolabel_models.rankers import rank_texts
 from emolabel_models.rankers.default import DefaultRanker
 from emolabel_models.rankers.default.meanings import entries

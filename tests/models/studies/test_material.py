@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.material import item_key, read_material
-from emolabel_models.studies.shuffling import fingerprint
+from emolabel_models.studies.keys import fingerprint, item_key
+from emolabel_models.studies.material import read_material
 
 
 @pytest.fixture

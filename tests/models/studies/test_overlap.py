@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.item_files import item_key
+from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.plan import Work
 
 

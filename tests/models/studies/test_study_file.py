@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.study_file import Study, read_study, study_template
+from emolabel_models.studies.study_file import StudyFile, read_study, study_template
 
 BASE = "name: pilot\ntexts: sentences.csv\nannotators: [a@example.com, b@example.com]\n"
 
@@ -124,7 +124,7 @@ def test_missing_and_repeated_people(read):
         read("name: pilot\ntexts: sentences.csv\nannotators: a@x.org, A@x.org")
 
 
-@given(st.sampled_from(sorted(Study.model_fields)), st.text(max_size=12))
+@given(st.sampled_from(sorted(StudyFile.model_fields)), st.text(max_size=12))
 def test_no_value_ends_in_a_traceback(read, key, value):
     kept = [line for line in BASE.splitlines() if not line.startswith(key)]
     try:
@@ -136,4 +136,4 @@ def test_no_value_ends_in_a_traceback(read, key, value):
 def test_the_template_is_a_study_and_explains_every_key(read):
     template = study_template("pilot", "sentences.csv")
     assert read(template).name == "pilot"
-    assert set(re.findall(r"^(?:# )?(\w+):", template, re.MULTILINE)) == set(Study.model_fields) - {"folder"}
+    assert set(re.findall(r"^(?:# )?(\w+):", template, re.MULTILINE)) == set(StudyFile.model_fields) - {"folder"}

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.studies.item_files import item_key
+from emolabel_models.studies.keys import item_key
 
 
 def test_rounds_come_first_with_three_sentences_a_label(make_plan, seed_rows):

@@ -5,14 +5,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from emolabel_config.building import build_config
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.parsing import parse_config
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
 from emolabel_models import annotations_from_tasks, read_annotations
 
 EXPORTS = Path(__file__).parent / "exports"
-EKMAN = parse_config(build_config(get_scheme("ekman")))
+EKMAN = Question.parse(Question.for_scheme(get_scheme("ekman")).render())
 VOTE = ["item", "annotator", "label"]
 
 
@@ -218,7 +217,7 @@ def test_tasks_with_ever_new_fields_are_refused():
 
 
 def test_a_parsed_config_turns_aliases_into_labels():
-    question = parse_config(
+    question = Question.parse(
         '<View><Text name="t" value="$body"/><Choices name="emotion" toName="t">'
         '<Choice value="Joy" alias="J"/><Choice value="Fear" alias="F"/></Choices></View>'
     )

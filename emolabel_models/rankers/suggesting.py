@@ -1,2 +1,0 @@
-# STUB
-from emolabel_models.rankers.suggest import suggest as suggest

@@ -1,2 +1,0 @@
-# STUB
-from emolabel_models.files import replacing as replacing

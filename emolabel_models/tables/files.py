@@ -1,2 +1,0 @@
-# STUB
-from emolabel_models.files import encoding_of as encoding_of

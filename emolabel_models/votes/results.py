@@ -1,2 +1,0 @@
-# STUB
-from emolabel_models.votes.tally import Result as Result

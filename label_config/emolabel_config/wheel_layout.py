@@ -1,2 +1,0 @@
-# STUB
-from emolabel_config.wheel import HUES as HUES
