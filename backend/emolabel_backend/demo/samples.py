@@ -12,7 +12,6 @@ import yaml
 from emolabel_backend.label_studio.accounts import open_account
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.studies.deals import Outcome, create_study
-from emolabel_config import controls
 from emolabel_config.schemes import DEFAULT_SCHEME, WHEEL_SCHEME, get_scheme
 from emolabel_models.tables import read_table, write_table
 
@@ -60,7 +59,7 @@ def simulate_annotators(url: str, study: Outcome, password: str) -> None:
         for task in list(gateway.tasks(project.id))[:_SIMULATED_ANSWERS]:
             careful = chance.random() < _CARE[project.annotator]
             label = labels[task["data"]["text"]] if careful else chance.choice(get_scheme(DEFAULT_SCHEME).names)
-            answer = {"from_name": controls.ANSWER, "to_name": controls.TEXT, "type": "choices"}
+            answer = {"from_name": "emotion", "to_name": "text", "type": "choices"}
             annotation = {"result": [answer | {"value": {"choices": [label]}}], "lead_time": chance.uniform(3, 9)}
             if not task["annotations"]:
                 gateway.request("POST", f"/api/tasks/{task['id']}/annotations/", json=annotation)

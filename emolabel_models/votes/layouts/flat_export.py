@@ -4,9 +4,9 @@ import json
 
 import pandas as pd
 
-from emolabel_config import controls
 from emolabel_config.answer import join_labels
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.results import OTHER, rank_place
 from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.cells import cell_texts, map_cells
 from emolabel_models.votes.columns import chosen_column
@@ -42,8 +42,8 @@ def convert(sheet: Sheet) -> pd.DataFrame:
     renamed = {column: name for name in _METADATA if (column := column_named(sheet.table, [name]))}
     table = sheet.table.rename(columns=renamed).apply(cell_texts)
     table = table[(table["annotation_id"] != "") | (table["annotator"] != "")]  # Else an unlabelled task.
-    places = {place: name for name in table.columns if (place := controls.rank_place(name))}
-    fields = table.drop(columns=[*_METADATA, *places.values(), *[controls.OTHER] * bool(places)], errors="ignore")
+    places = {place: name for name in table.columns if (place := rank_place(name))}
+    fields = table.drop(columns=[*_METADATA, *places.values(), *[OTHER] * bool(places)], errors="ignore")
     wanted = sheet.named.question or sheet.named.label
     question = chosen_column(fields, wanted, sheet.source) if wanted else None
     prose = [name for name in fields if name != question and not fields[name].head(200).map(starts_json).any()]
@@ -58,7 +58,7 @@ def convert(sheet: Sheet) -> pd.DataFrame:
         fields = fields.drop(columns="item") if (long["item"] == fields["item"]).all() else fields
     ranks = zip(*(table[places[place]] for place in sorted(places)), strict=True)
     long["shown"] = long["suggested"] = [join_labels(filter(None, row)) for row in ranks] if places else ""
-    long["opened_other"] = table[controls.OTHER] != "" if places and controls.OTHER in table else False
+    long["opened_other"] = table[OTHER] != "" if places and OTHER in table else False
     stamps = {name: table[name] for name in _STAMPS if name in table}
     own = {data_column(str(name).removeprefix(_DATA_PREFIX), question): cells for name, cells in fields.items()}
     return with_named_item(pd.DataFrame({**long, **stamps, "task_id": table["id"], **own}), sheet)
