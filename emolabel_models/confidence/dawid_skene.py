@@ -19,6 +19,7 @@ from emolabel_models.votes.cells import MISSING, Codes, Floats, totals
 MAX_CELLS = 150_000_000
 # Large jobs get fewer rounds: the later ones move few labels.
 _FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 15, 30, 100_000_000
+_SETTLED = 5e-5
 # How many votes' worth of belief holds a row of a table near its annotator's score. Held-out votes choose.
 _STRENGTHS, _FIRST_STRENGTH, _CHOOSE_AT = (2, 4, 8, 16, 32, 64, 256), 8, (4, 12)
 _HELD_OUT_CELLS = 300_000
@@ -75,17 +76,20 @@ def fit_dawid_skene(trust: Trust, independence: Floats) -> LabelModel:
     ballots, choices, start, tables = trust.ballots, trust.ballots.choices, trust_model(trust), _Tables(trust)
     votes = _incidence(ballots.item, choices.of_vote, len(ballots.seed), len(choices.label))
     seeds, voted = np.flatnonzero(ballots.seed != MISSING), np.diff(votes.indptr) > 0
-    evidence, prior = start.evidence, start.prior
+    evidence, prior, counts = start.evidence, start.prior, np.zeros_like(start.evidence)
     work = len(ballots.item) + len(ballots.seed) * ballots.label_count + evidence.size
     for round_ in range(np.clip(_WORK // work, _FEWEST_ROUNDS, _MOST_ROUNDS)):
         beliefs = softmax(np.add((votes @ evidence).T, prior[:, None], order="C"))
         beliefs[:, seeds] = np.arange(ballots.label_count)[:, None] == ballots.seed[seeds]
         shares = (beliefs.sum(axis=1, where=voted) + 1) / (voted.sum() + ballots.label_count)
-        tables.fit(votes.T @ beliefs.T)
+        previous, counts = counts, votes.T @ beliefs.T
+        tables.fit(counts)
         if round_ in _CHOOSE_AT:
             tables.choose_strength(beliefs, evidence)
         # Those whom the seeds contradict are studied but do not steer, or colluders could redefine the truth.
         evidence, prior = np.log(tables.chances()) * trust.gates[choices.annotator, None], np.log(shares)
+        if round_ > _CHOOSE_AT[-1] and np.abs(counts - previous).sum() < _SETTLED * len(ballots.item):
+            break
     # Where items are unclear the model can turn a rare label into their bin, so growth past the vote is resisted.
     inflation = np.maximum(0, prior - np.log(_majority_shares(ballots)))
     evidence = np.log(tables.chances()) * independence[choices.annotator, None]

@@ -83,8 +83,9 @@ class Ranks(Result):
         rank = pd.Series(score).round(9).rank(method="min", ascending=False)
         rank = rank.mask(self._last, int(np.sum(~self._last)) + 1)
         seed, others = votes.seed[votes.item], totals(votes.item)[votes.item] - 1
-        seeds = totals(votes.annotator, seed != MISSING)
+        seeds = totals(votes.annotator[seed != MISSING], size=len(votes.annotators))
         agreeing = totals(votes.annotator, (votes.alike - 1) / np.maximum(others, 1))
+        timed = ~np.isnan(votes.seconds)
         table = pd.DataFrame(
             {
                 "annotator": votes.annotators,
@@ -96,7 +97,7 @@ class Ranks(Result):
                 "seeds": seeds.astype(int),
                 "seed_accuracy": ratio(totals(votes.annotator, seed == votes.answer), seeds),
                 "agreement": ratio(agreeing, totals(votes.annotator, others > 0)),
-                "median_seconds": pd.Series(votes.seconds).groupby(votes.annotator).median().to_numpy(),
+                "median_seconds": pd.Series(votes.seconds[timed]).groupby(votes.annotator[timed]).median(),
             }
         )
         reasons = self._reasons(table, *trusted[1:])

@@ -110,9 +110,8 @@ def find_declines(trust: Trust) -> list[Decline]:
     """Find a change point in each person's credits under `trust`, by a standardised cumulative sum (CUSUM)."""
     votes, credits = trust.ballots.votes, trust.credits
     order = work_order(votes)
-    person, got, evidence = votes.annotator[order], credits.got[order], credits.evidence[order]
-    given = np.bincount(person)
-    ends = np.cumsum(given)
+    got, evidence, given = credits.got[order], credits.evidence[order], np.bincount(votes.annotator)
+    person, ends = np.repeat(np.arange(len(given)), given), np.cumsum(given)
     # Running totals over everyone, so that any stretch of one person's work is a difference.
     got_by, evidence_by = np.append(0, got.cumsum()), np.append(0, evidence.cumsum())
 
@@ -120,16 +119,24 @@ def find_declines(trust: Trust) -> list[Decline]:
         return np.asarray((got_by[stop] - got_by[start]) / np.maximum(evidence_by[stop] - evidence_by[start], 1))
 
     starts, overall = ends - given, score(ends - given, ends)
-    start, end, place = starts[person], ends[person], np.arange(len(order))
-    earlier = evidence_by[:-1] - evidence_by[start]
-    part = np.clip(earlier / np.maximum(totals(person, evidence), 1)[person], 0.01, 0.99)
-    surplus = got_by[:-1] - got_by[start] - overall[person] * earlier
-    residual = got - overall[person] * evidence
-    drop = surplus / np.sqrt((totals(person, residual**2)[person] + 1e-9) * part * (1 - part))
-    drop[np.minimum(place - start, end - place) < FEWEST_VOTES] = 0
-    if not len(suspects := np.unique(person[drop > _STANDARD_ERRORS])):
+    residual = got - np.repeat(overall, given) * evidence
+    scatter, whole = np.add.reduceat(residual**2, starts) + 1e-9, np.maximum(evidence_by[ends] - evidence_by[starts], 1)
+
+    def drops(place: Codes) -> Floats:
+        """By how many standard errors the work before each place is better than the work from it on."""
+        who = person[place]
+        earlier = evidence_by[place] - evidence_by[starts[who]]
+        part = np.clip(earlier / whole[who], 0.01, 0.99)
+        surplus = got_by[place] - got_by[starts[who]] - overall[who] * earlier
+        inside = np.minimum(place - starts[who], ends[who] - place) >= FEWEST_VOTES
+        return np.asarray(inside * surplus / np.sqrt(scatter[who] * part * (1 - part)))
+
+    # The sum can peak only just before a vote that is worse than its annotator's usual, after one that is not.
+    peaks = np.flatnonzero((residual[:-1] >= 0) & (residual[1:] < 0)) + 1
+    if not len(suspects := np.unique(person[peaks[drops(peaks) > _STANDARD_ERRORS]])):
         return []
 
+    start, end, place = starts[person], ends[person], np.arange(len(order))
     form = np.empty(len(order))
     form[order] = score(np.maximum(start, place - FEWEST_VOTES), np.minimum(end, place + FEWEST_VOTES))
     company, item_form = totals(votes.item) - 1, totals(votes.item, form)
@@ -137,8 +144,8 @@ def find_declines(trust: Trust) -> list[Decline]:
     for suspect in suspects.tolist():
         first, last = starts[suspect], ends[suspect]
         # Of the misses within two units of log-likelihood of the best point, the earliest is safest to check from.
-        best, missed = drop[first:last].max(), residual[first:last] < 0
-        point = first + np.argmax((drop[first:last] >= np.sqrt(best**2 - 4)) & missed | (drop[first:last] == best))
+        drop, missed = drops(place[first:last]), residual[first:last] < 0
+        point = first + np.argmax((drop >= np.sqrt(drop.max() ** 2 - 4)) & missed | (drop == drop.max()))
         before, after, later = float(score(first, point)), float(score(point, last)), order[point:last]
         # Where the others were out of form on the same items, the items got harder.
         items = votes.item[later]

@@ -8,10 +8,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.votes.cells import Codes, Floats, Mask, totals
+from emolabel_models.votes.cells import Codes, Floats, Mask, ratio, totals
 from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
@@ -60,12 +59,13 @@ def follows_one_way(person: Codes, earlier: Codes, first: Mask, second: Mask) ->
         An entry for each person, and a last one for the team as a whole.
     """
     people, crossings = person.max() + 1, []
-    for before, after in ((first, second), (second, first)):
+    kinds = [(person[rows], earlier[rows]) for rows in map(np.flatnonzero, (first, second))]
+    for (who_before, before), (who_after, after) in (kinds, kinds[::-1]):
         start, end = np.full(people, len(person)), np.full(people, -1)
-        np.minimum.at(start, person[before], earlier[before])
-        np.maximum.at(end, person[after], earlier[after])
+        np.minimum.at(start, who_before, before)
+        np.maximum.at(end, who_after, after)
         count = np.minimum(
-            totals(person, before & (earlier < end[person])), totals(person, after & (earlier > start[person]))
+            totals(who_before, before < end[who_before], people), totals(who_after, after > start[who_after], people)
         )
         crossings.append(np.append(count, count.sum()))
     one_way: Mask = 10 * np.minimum(*crossings) < np.maximum(*crossings)
@@ -87,38 +87,43 @@ def contrasts(
     """
     from scipy import sparse
 
-    def indicators(codes: Codes, values: Floats | None = None) -> Any:
-        """A column for each code, of length 1."""
-        values = np.ones(len(codes)) if values is None else values
-        values = values / np.sqrt(totals(codes, values**2) + 1e-12)[codes]
-        return sparse.csr_array((values, codes, np.arange(len(codes) + 1)))
+    def indicators(*factors: tuple[Codes, Floats]) -> Any:
+        """For each factor, a column for each of its codes, which holds the values there."""
+        starts = np.cumsum([0, *(codes.max() + 1 for codes, _ in factors)])
+        columns = np.column_stack([codes + start for (codes, _), start in zip(factors, starts, strict=False)]).ravel()
+        cells = np.column_stack([values for _, values in factors]).ravel()
+        return sparse.csr_array((cells, columns, np.arange(0, len(cells) + 1, len(factors))))
 
-    group, count = pd.factorize(group)[0], len(outcome)
-    levels = indicators(group)
+    def unit(codes: Codes, values: Floats) -> tuple[Codes, Floats]:
+        return codes, values / np.sqrt(totals(codes, values**2) + 1e-12)[codes]
+
+    count, ones = len(outcome), np.ones(len(outcome))
+    by_group = [unit(group, ones)]
     if own_pace:
         pace = np.sqrt(earlier)
-        levels = sparse.hstack([levels, indicators(group, pace - (totals(group, pace) / totals(group))[group])])
+        by_group.append(unit(group, pace - ratio(totals(group, pace), totals(group))[group]))
     uses = np.bincount(earlier)
     stage = ((np.cumsum(uses) - uses) * np.clip(count // _VOTES_A_STAGE, 1, _MOST_STAGES) // count)[earlier]
-    design = sparse.hstack([indicators(setup)[:, 1:], indicators(stage)])
+    levels, design = indicators(*by_group), indicators(unit(setup, 1.0 * (setup > 0)), unit(stage, ones))
 
     # The columns of `levels` are orthonormal, so the groups drop out and leave a small system (Frisch-Waugh).
     def within(values: Floats) -> Floats:
         rest: Floats = values - levels @ (levels.T @ values)
         return rest
 
-    overlap = levels.T @ design
-    normal = (design.T @ design - overlap.T @ overlap).toarray()
+    columns = design.T.tocsr()
+    overlap = columns @ levels
+    normal = (columns @ design - overlap @ overlap.T).toarray()
     sizes, axes = np.linalg.eigh(normal)
     known = axes[:, sizes > 1e-8]
     inverse = known / sizes[sizes > 1e-8] @ known.T
-    fitted = inverse @ (design.T @ within(outcome))
+    fitted = inverse @ (columns @ within(outcome))
     errors = within(outcome - design @ fitted)
     spare = max(0, count - round((levels.data**2).sum()) - known.shape[1])
     clusters = int(np.count_nonzero(np.bincount(cluster)))
 
     found = []
-    for place, size in enumerate(np.sqrt(totals(setup))[1:]):
+    for place, size in enumerate(np.sqrt(totals(setup))[1:], 1):
         if (known[place] ** 2).sum() < 1 - 1e-6:  # The setup cannot be told from the groups and stages.
             found.append(Contrast())
             continue

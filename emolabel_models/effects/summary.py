@@ -221,12 +221,12 @@ def _anchoring(
     unshown = counts & ~lists.shown
     if NO_SHORTLIST in names:
         unshown &= (setup == names.index(NO_SHORTLIST)) | (lists.first != MISSING)
-    # With several models, nothing says whose suggestion an unshown vote records.
-    known = unshown if len(with_list) == 1 else np.zeros_like(unshown)
     rows = {ALL_SETUPS: measure_anchoring(votes, lists, earlier, counts & lists.shown, unshown, unshown)}
-    rows |= {
-        name: measure_anchoring(votes, lists, earlier, with_list[name], unshown, known) for name in sorted(with_list)
-    }
+    for name, shown in sorted(with_list.items()):
+        if len(with_list) == 1:
+            rows[name] = rows[ALL_SETUPS]
+        else:  # With several models, nothing says whose suggestion an unshown vote records.
+            rows[name] = measure_anchoring(votes, lists, earlier, shown, unshown, np.zeros_like(unshown))
     return pd.DataFrame(rows.values(), index=pd.Index(rows, name="setup")).reset_index()
 
 
