@@ -5,11 +5,11 @@
 - Does the whole team agree no more than chance would? `is_at_chance`.
 """
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammainc, ndtri
 
 from emolabel_models.agreement.coefficients import alpha_of
 from emolabel_models.agreement.counts import Counts
@@ -61,6 +61,7 @@ def find_habits(votes: Votes) -> Habits:
     suspect = (habitual >= _HABITUAL_SHARE * given) & (given >= FEWEST_VOTES)
     if not suspect.any():
         return Habits(favourite, habitual / given, suspect, suspect)
+    from scipy.special import gammainc
 
     usual = votes.answer == favourite[votes.annotator]
     present, alike, elsewhere = _company(votes, choice, np.ones(len(given), dtype=bool))
@@ -96,13 +97,18 @@ def _company(votes: Votes, choice: Codes, people: Mask) -> tuple[Floats, Floats,
 
 def is_at_chance(votes: Votes, counted: Mask) -> bool:
     """Whether neither the `counted` part of the `votes`, nor any two people, clearly agree more than by chance."""
-    alpha = alpha_of(Counts.of(votes.item[counted], votes.answer[counted], len(votes.answers.names)))
+    counts = Counts.of(votes.item[counted], votes.answer[counted], len(votes.answers.names))
+    chance = ((counts.by_answer(counts.count) / counts.count.sum()) ** 2).sum()
+    # Plain agreement needs no interval, which spares most runs the import of SciPy.
+    if counts.agreeing_pairs.sum() > (0.2 + 0.8 * chance) * (counts.size * (counts.size - 1)).sum():
+        return False
+    alpha = alpha_of(counts)
     # The interval reaches two standard errors, and three are asked for.
     if alpha.value is None or alpha.low is None or alpha.value > min(0.2, 1.5 * (alpha.value - alpha.low)):
         return False
     pairs = pair_kappas(votes)
     # Among many pairs, some agree by luck.
-    margin = (pairs["kappa"] - pairs["low"]) / 2 * -ndtri(0.002 / max(len(pairs), 1))
+    margin = (pairs["kappa"] - pairs["low"]) / 2 * -NormalDist().inv_cdf(0.002 / max(len(pairs), 1))
     return not (pairs["kappa"] > margin).any()
 
 
