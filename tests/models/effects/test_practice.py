@@ -50,6 +50,7 @@ def test_setups_that_followed_one_another_show_no_effect(votes):
         assert "practice could explain" in text
         assert "cut the time" not in text
     assert "<h3>Time saved" not in page
+    assert "<h3>Seconds a text" not in page
 
 
 @pytest.mark.parametrize("design", ["uneven orders", "ever fewer blind"])
