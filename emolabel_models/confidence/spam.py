@@ -121,7 +121,7 @@ def find_declines(trust: Trust) -> list[Decline]:
     # Running totals over everyone, so that any stretch of one person's work is a difference.
     got_by, evidence_by = np.append(0, got.cumsum()), np.append(0, evidence.cumsum())
 
-    def score(start: Codes, stop: Codes) -> Floats:
+    def score(start: Codes | np.intp, stop: Codes | np.intp) -> Floats:
         return np.asarray((got_by[stop] - got_by[start]) / np.maximum(evidence_by[stop] - evidence_by[start], 1))
 
     starts, overall = ends - given, score(ends - given, ends)

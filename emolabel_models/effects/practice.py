@@ -58,7 +58,7 @@ def follows_one_way(person: Codes, earlier: Codes, first: Mask, second: Mask) ->
     Returns:
         An entry for each person, and a last one for the team as a whole.
     """
-    people, crossings = person.max() + 1, []
+    people, crossings = int(person.max()) + 1, []
     kinds = [(person[rows], earlier[rows]) for rows in map(np.flatnonzero, (first, second))]
     for (who_before, before), (who_after, after) in (kinds, kinds[::-1]):
         start, end = np.full(people, len(person)), np.full(people, -1)
