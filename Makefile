@@ -2,11 +2,16 @@
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 LABEL_STUDIO := backend/emolabel_backend/demo/label-studio
 MAKEFLAGS += --jobs 3
+# Some images set this. Every process would then compile its thousands of modules anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint environments requirements
+.PHONY: demo install test lint environments requirements
 
 demo: .venv/installed .label-studio/installed
 	.venv/bin/emolabel demo
+
+install: | $(UV)
+	$(UV) tool install --reinstall-package emolabel --python $$(cat .python-version) .
 
 test: environments
 	.venv/bin/pytest
@@ -19,8 +24,9 @@ lint: .venv/installed-dev
 
 environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
 
+# Any Python will do for this. Inside the clone, pyenv's python3 fails unless it has the one in .python-version.
 .uv/bin/uv:
-	python3 -m venv .uv
+	cd / && python3 -m venv --clear "$(CURDIR)/.uv"
 	.uv/bin/pip install --quiet uv
 
 .venv/installed: .python-version pyproject.toml requirements.txt | $(UV)

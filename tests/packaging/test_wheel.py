@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from uv import find_uv_bin
 
 from emolabel_backend.demo.servers import running_backend
 
@@ -33,14 +34,15 @@ sys.addaudithook(refuse_network)
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], check=True)
+    subprocess.run([find_uv_bin(), "build", "--wheel", "--out-dir", folder, ROOT], check=True)
     return next(folder.glob("*.whl"))
 
 
 @pytest.fixture(scope="module")
 def installed(wheel, tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", folder, wheel], check=True)
+    install = [find_uv_bin(), "pip", "install", "--python", sys.executable, "--no-deps", "--target", folder, wheel]
+    subprocess.run(install, check=True)
     (folder / "sitecustomize.py").write_text(SITE_CUSTOMIZE)
     return folder
 

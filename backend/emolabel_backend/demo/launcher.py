@@ -47,6 +47,13 @@ def create_tables() -> None:
         emit_post_migrate_signal(0, False, connection.alias, apps=state.apps)  # Adds content types and permissions.
 
 
+def queue_writers() -> None:
+    """Have a transaction wait for its turn. By default one that reads and then writes fails while another writes."""
+    from django.db import connection
+
+    connection.settings_dict["OPTIONS"].update(transaction_mode="IMMEDIATE", timeout=30)
+
+
 def start_label_studio(tested_version: str) -> None:
     """Run `label-studio`. Only the release whose tables a test compares gets the quick way to them."""
     import label_studio
@@ -58,6 +65,8 @@ def start_label_studio(tested_version: str) -> None:
         def prepare() -> None:
             create_tables()
             migrate()
+            if os.environ.get("EMOLABEL_QUEUE_WRITERS"):
+                queue_writers()
             gc.freeze()
             gc.enable()
 

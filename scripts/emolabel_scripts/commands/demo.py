@@ -11,7 +11,7 @@ def demo(
     data_dir: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the demo is kept.")] = Path("emolabel-demo"),
 ) -> None:
     """Start Label Studio and the backend on this machine, with sample sentences to label."""
-    from emolabel_backend.demo.running import run_demo
+    from emolabel_backend.demo.lifecycle import run_demo
 
     # However it is ended, the two servers must end with it.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
