@@ -53,7 +53,7 @@ def test_it_holds_every_file_of_the_four_packages_and_nothing_else(wheel):
         file.relative_to((ROOT / source).parent).as_posix()
         for source in SOURCES
         for file in (ROOT / source).rglob("*")
-        if file.is_file() and "__pycache__" not in file.parts
+        if file.is_file() and {"__pycache__", ".ruff_cache"}.isdisjoint(file.parts)
     }
 
 
