@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.measurement import Measurement, time_call
 from emolabel_config.schemes import get_scheme
 from emolabel_models.encoders import load_model
-from emolabel_models.rankers import make_ranker, rank_texts
+from emolabel_models.rankers import Examples, RankerSpec, fit_ranker, rank_texts
 from emolabel_models.tables import read_table
 
 SAME_SIZE_NETWORK = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,7 +21,8 @@ REFIT_LABELS = 10_000
 def measure(data: Path, scratch: Path) -> list[Measurement]:
     train, test = (read_table(data / "labelled" / "goemotions-ekman" / f"{part}.csv") for part in ("train", "test"))
     texts = test["text"].tolist()
-    ranker = make_ranker("default", get_scheme("ekman")).ensure_fitted()
+    scheme = get_scheme("ekman")
+    ranker = fit_ranker(RankerSpec(), scheme)
     encoder = load_model().encoder
 
     def rank_afresh(batches: list[list[str]]) -> None:
@@ -34,17 +35,16 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
     work = f"Ranking {len(texts):,} GoEmotions texts"
     rivals = _pipeline_rates(texts[:PIPELINE_TEXTS])
     rivals["TF-IDF and logistic regression"] = _tf_idf_rate(train["text"].tolist(), train["label"].tolist(), texts)
-    targets = ["8x, 1,000 texts/s", "", ""]
 
-    labelled = train.head(REFIT_LABELS)
-    refit = time_call(lambda: ranker.fit(labelled["text"], labelled["label"]))
+    examples = Examples.collect(scheme, train["text"][:REFIT_LABELS], train["label"][:REFIT_LABELS])
+    refit = time_call(lambda: fit_ranker(RankerSpec(), scheme, examples))
     return [
         *(
-            Measurement(work, f"{ours:,.0f} texts/s", f"{name}: {rate:,.0f} texts/s", ours / rate, target)
-            for (name, rate), target in zip(rivals.items(), targets, strict=True)
+            Measurement(work, f"{ours:,.0f} texts/s", f"{name}: {rate:,.0f} texts/s", ours / rate)
+            for name, rate in rivals.items()
         ),
         Measurement("Ranking one new text", f"{one * 1000:.1f} ms"),
-        Measurement(f"Refitting on {REFIT_LABELS:,} labels, already encoded", f"{refit:.1f} s", target="5 s"),
+        Measurement(f"Refitting on {REFIT_LABELS:,} labels, already encoded", f"{refit:.1f} s"),
     ]
 
 

@@ -35,7 +35,8 @@ def fit_ngram_head(train: Sequence[Example], labels: list[str]) -> NgramHead:
     places, rarity, table = ngram_table([example.text for example in train])
     shares = label_shares(train, "goemotions", labels)
     rows, columns = shares.nonzero()
-    model = LogisticRegression(C=15, max_iter=1000).fit(table[rows] * rarity, columns, shares[rows, columns])
+    model = LogisticRegression(alpha=1 / 15, max_iter=1000)
+    model.fit(table[rows] * rarity, columns, shares[rows, columns])
     return NgramHead(places, model.coef_.T * rarity[:, None], model.intercept_.astype(np.float32))
 
 
@@ -49,13 +50,13 @@ def _label_head(encoder: Encoder, corpus: str, train: Sequence[Example], dev: Se
     dev_vectors = encoder.encode([example.text for example in dev])
     dev_shares = label_shares(dev, corpus, labels)
 
-    def fit(looseness: float) -> tuple[float, Head]:
-        model = LogisticRegression(C=looseness, max_iter=300).fit(vectors[rows], columns, shares[rows, columns])
+    def fit(penalty: float) -> tuple[float, Head]:
+        model = LogisticRegression(alpha=penalty, max_iter=300).fit(vectors[rows], columns, shares[rows, columns])
         logits = model.decision_function(dev_vectors)
         best = minimize_scalar(lambda scale: -np.sum(dev_shares * np.log(softmax(scale * logits))), bounds=(0.3, 2))
         return best.fun, _head(labels, best.x * model.coef_.T, best.x * model.intercept_, vectors)
 
-    return min(map(fit, (0.3, 3.0)), key=lambda fitted: fitted[0])[1]
+    return min(map(fit, (1 / 0.3, 1 / 3)), key=lambda fitted: fitted[0])[1]
 
 
 def _head(concepts: list[str], weights: Matrix, bias: Matrix, vectors: Matrix) -> Head:
