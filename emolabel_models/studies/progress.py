@@ -62,6 +62,8 @@ class Progress:
     adjudication_done: int
     adjudication_skipped: int
     adjudication_left: int
+    caveat: str
+    """Why the scores cannot tell the annotators apart, or ""."""
     short: int
     """Texts that will end with fewer labels than planned."""
 
@@ -97,6 +99,7 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progres
         adjudication_done=decided,
         adjudication_skipped=passed_over,
         adjudication_left=undecided,
+        caveat=ranks.caveat if ranks else "",
         short=len(short_of_labels(votes, plan, work, ranks.flagged if ranks else ())) if plan.labels_per_text else 0,
     )
 

@@ -52,7 +52,11 @@ def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]
     tables = _without_row_numbers(tables)
     joined = pd.concat([table.assign(_file=place) for place, table in enumerate(tables)], ignore_index=True)
     files = joined.pop("_file")
-    if "task_id" not in joined or "text" not in joined:
+    if (
+        "task_id" not in joined
+        or "text" not in joined
+        or not any(str(item).isdecimal() for item in joined["item"].unique())
+    ):
         return joined, []
     tasks = joined.reindex(columns=["item", "task_id", "text", "project"]).apply(cell_texts).assign(file=files)
     tasks = tasks[(tasks["item"] == tasks["task_id"]) & (tasks["text"] != "")]

@@ -26,6 +26,7 @@ _RETRY_SECONDS = 60
 # of an annotation is the same at any size.
 _VOTES_AN_ANNOTATION = 100
 _VOTES_A_SECOND = 2000
+_VOTES_A_PROJECT = 100
 
 
 class ReviewJob:
@@ -57,7 +58,8 @@ class ReviewJob:
         try:
             changes = self._review(group, review, review.requests != requests)
             review.requests = requests
-            rest = (review.annotations - _VOTES_AN_ANNOTATION * abs(review.annotations - before)) / _VOTES_A_SECOND
+            cost = review.annotations + _VOTES_A_PROJECT * len(group.projects)
+            rest = (cost - _VOTES_AN_ANNOTATION * abs(review.annotations - before)) / _VOTES_A_SECOND
         except StoreUnavailableError:
             raise
         except Exception as error:

@@ -7,7 +7,7 @@ key, and a reader decodes only the news since then.
 import json
 from collections.abc import Collection, Iterable
 from itertools import batched
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import orjson
@@ -29,7 +29,8 @@ OWN_ID = "emolabel_item"
 _ABOUT = "about"
 _DECODER_VERSION = 1
 _RECORDS_A_READ = 10_000
-_NEWS_LEFT_UNDECODED = 200
+# Storing the table anew takes time in proportion to its length, so the longer it is, the more news can wait.
+_ROWS_A_NEWS = 250
 _TIMES = ("created_at", "updated_at")
 
 
@@ -57,7 +58,7 @@ def _decoder(question: Question) -> str:
     return repr((_DECODER_VERSION, question.control, question.source, question.scheme.names, question.stored_values))
 
 
-def _about(store: Store, mirror: Mirror) -> dict[str, object]:
+def _about(store: Store, mirror: Mirror) -> dict[str, Any]:
     return dict(orjson.loads(store.get(mirror.columns, _ABOUT) or b"{}"))
 
 
@@ -65,8 +66,8 @@ def _needs_upkeep(store: Store, mirror: Mirror, question: Question) -> bool:
     about, news, deletions = _about(store, mirror), store.count(mirror.news), store.count(mirror.deleted)
     if (about.get("decoder"), about.get("deletions")) != (_decoder(question), deletions):
         return True
-    if news > _NEWS_LEFT_UNDECODED or not (news and deletions):
-        return news > _NEWS_LEFT_UNDECODED
+    if (is_due := news * _ROWS_A_NEWS > about["rows"]) or not (news and deletions):
+        return bool(is_due)
     # A late webhook can bring back what was deleted.
     fresh = _decode(store, mirror, store.keys(mirror.news), None)
     return len(_standing(fresh, store.keys(mirror.deleted))) < len(fresh)
@@ -76,7 +77,7 @@ def _fold_news(store: Store, mirror: Mirror, question: Question, *, erase: bool)
     deleted = store.keys(mirror.deleted)
     states, news = _states(store, mirror, question, None)
     rows = _standing(states, deleted)
-    about = {"decoder": _decoder(question), "deletions": len(deleted)}
+    about = {"decoder": _decoder(question), "deletions": len(deleted), "rows": len(rows)}
     changes = [drop_table(mirror.columns), Change(mirror.columns, _ABOUT, orjson.dumps(about))]
     changes += [Change(mirror.columns, f"{place:04} {name}", _packed(rows[name])) for place, name in enumerate(rows)]
     changes += [Change(mirror.news, key, None) for key in news]
@@ -95,10 +96,10 @@ def _states(
     news, about = store.keys(mirror.news), _about(store, mirror)
     if not about or (question and about["decoder"] != _decoder(question)):
         return _decode(store, mirror, store.keys(mirror.annotations), question, columns), news
-    fresh = _decode(store, mirror, news, question, columns)
+    fresh = [_decode(store, mirror, news, question, columns)] if news else []
     names = {key: key[5:] for key in sorted(store.keys(mirror.columns)) if key != _ABOUT}
     packed = store.get_many(mirror.columns, [key for key in names if not columns or names[key] in columns])
-    return _stacked([pd.DataFrame({names[key]: _unpacked(packed[key]) for key in sorted(packed)}), fresh]), news
+    return stacked([pd.DataFrame({names[key]: _unpacked(packed[key]) for key in sorted(packed)}), *fresh]), news
 
 
 def _standing(states: pd.DataFrame, deleted: Iterable[str]) -> pd.DataFrame:
@@ -132,7 +133,7 @@ def _decode(
             was_cancelled=np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
         )
         parts.append(rows[[name for name in rows if not columns or name in columns]])
-    return _stacked(parts)
+    return stacked(parts)
 
 
 def _answers(tasks: list[dict[str, dict[str, object]]], question: Question) -> pd.DataFrame:
@@ -148,10 +149,12 @@ def _answers(tasks: list[dict[str, dict[str, object]]], question: Question) -> p
     )
 
 
-def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """Tables as one. A field that only some of them have is empty in the others."""
     filled = [part for part in parts if len(part)] or parts[-1:]
+    if len(filled) == 1:
+        return filled[0]
     rows = pd.concat(filled, ignore_index=True)
-    # Only some tasks may have a field.
     return rows.fillna({name: "" for name in rows if not all(name in part for part in filled)})
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.label_studio.mirror import project_uid
+from emolabel_backend.label_studio.rows import stacked
 from emolabel_backend.label_studio.sync import sync_project
 from emolabel_backend.models.status import ModelStatus
 from emolabel_backend.studies.folder import open_folder
@@ -78,7 +79,7 @@ def pull_projects(
             is_unknown = not question.slots and gateway.counts(project.id).predictions > 0
             parts.append(pulled.rows.replace({"setup": {NO_SHORTLIST: ""}}) if is_unknown else pulled.rows)
             notes += pulled.notes
-    rows = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+    rows = stacked(parts)
     has_ids = (rows["item"] != rows["task_id"].astype(str)).any()
     share_ids = len(projects) == 1 or (has_ids and rows.groupby("item")["text"].nunique().max() == 1)
     if not share_ids and (rows["text"] != "").all():

@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from emolabel_backend.label_studio.mirror import ADDRESSES, CONFIGS, Mirror
-from emolabel_backend.label_studio.rows import OWN_ID, Upkeep, read_rows
+from emolabel_backend.label_studio.rows import OWN_ID, Upkeep, read_rows, stacked
 from emolabel_backend.models.directory import EXTRA_PARAMS, ROSTERS
 from emolabel_backend.models.groups import ExtraParams, Member, Roster
 from emolabel_backend.models.trials import Labels
@@ -193,8 +193,7 @@ class Study:
             batch = Batch(**member.model_dump(include={"annotator", "stage", "number", "setup", "blind"}))
             rows = with_setup(with_addresses(rows, addresses, member.annotator), batch, self._shortlists(member))
             parts.append(rows.assign(project=member.id))
-        rows = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-        rows = rows.fillna({name: "" for name in rows if not all(name in part for part in parts)})
+        rows = stacked(parts)
         rows = with_labels(rows.assign(item=rows[KEY]), self.labels.seeds, self.labels.gold, self.labels.practice)
         return with_ids(rows, self.record.plan) if self.record and not self.brief else rows
 

@@ -52,6 +52,8 @@ def _print_work(name: str, progress: Progress) -> None:
     )
     if progress.done:
         say(f"Agreement so far (Krippendorff's alpha): {progress.krippendorff_alpha}")
+    if progress.caveat:
+        say(progress.caveat)
     if progress.left and progress.hours_left is not None:
         longest = max(person.hours_left or 0 for person in progress.annotators)
         say(f"Time left: {duration(progress.hours_left)} in all, {duration(longest)} for the busiest person.")
