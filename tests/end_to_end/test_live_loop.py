@@ -99,7 +99,7 @@ def test_it_catches_up_after_an_outage_on_request_and_periodically(label_studio,
         webhook = backend_webhook(gateway, project.id, backend.url)
         gateway.request("PATCH", f"/api/webhooks/{webhook['id']}/", json={"is_active": False})
         annotate(gateway, task_ids[4], CODES[3])
-        gateway.request("POST", f"/api/ml/{attached['id']}/train", json={})
+        gateway.client.ml.train(attached["id"])
         wait_for(lambda: stored_labels() == expected | {4: CODES[3]})
 
     with running_backend(folder, port, token | {"EMOLABEL_CATCH_UP_SECONDS": "2"}) as backend:
