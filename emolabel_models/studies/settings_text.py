@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.files import read_text, whole_characters
 
-MAX_CHARACTERS = 500_000
+MAX_CHARACTERS = 200_000
 MAX_ALIASES = 10
 
 _EMPTY = ("", "~", "null")

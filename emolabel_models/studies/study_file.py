@@ -137,9 +137,9 @@ def _scheme(value: object) -> Scheme:
 
 
 def _web_address(value: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/]+\S*", value):
+    if not re.fullmatch(r"https?://[^\s/]\S*", value):
         raise ValueError(
-            "give the address that emolabel serve prints, with its http://, such as http://localhost:9090."
+            "give the address that emolabel serve prints, with its http://, such as http://127.0.0.1:9090."
         )
     return value.rstrip("/")
 

@@ -49,4 +49,4 @@ design: overlap
 # training_texts: practice.csv   # Columns text and label. By default taken from train, or else from gold.
 
 # adjudicator: a@example.com     # Who decides disputed items. By default the token's account.
-# backend: http://localhost:9090 # A running `emolabel serve`, for shortlists that learn and a leaderboard.
+# backend: http://127.0.0.1:9090 # A running `emolabel serve`, for shortlists that learn and a leaderboard.

@@ -69,8 +69,8 @@ def check_size(rows: int, columns: int, file_size: int, source: str) -> None:
         )
     if rows * columns > max(MAX_CELLS, file_size):
         raise EmoLabelError(
-            f"{source} spans {rows:,} rows and {columns:,} columns, past the limit of {MAX_CELLS:,} mostly empty "
-            "cells. Remove stray cells or fields, or give each vote a row of its own."
+            f"{source} spans {rows * columns:,} cells, most of them empty, and the limit is {MAX_CELLS:,}. "
+            "Remove stray cells or fields, or give each vote a row of its own."
         )
 
 
@@ -86,15 +86,16 @@ def column_key(name: object) -> str:
     return re.sub(r"[\s_-]+", "", label_key(str(name)))
 
 
-def column_named(table: pd.DataFrame, names: Iterable[str]) -> str | None:
+def column_named(table: pd.DataFrame | list[str], names: Iterable[str]) -> str | None:
     """The column with the first of these names, letter case and punctuation aside.
 
     Args:
-        table: The table to look in.
+        table: The table to look in, or its columns' names.
         names: The names to try, in order.
     """
-    by_key = {column_key(column): column for column in reversed(table.columns.tolist())}
-    found = (name if name in table.columns else by_key.get(column_key(name)) for name in names)
+    columns = table.columns.tolist() if isinstance(table, pd.DataFrame) else table
+    by_key = {column_key(column): column for column in reversed(columns)}
+    found = (name if name in columns else by_key.get(column_key(name)) for name in names)
     return next((column for column in found if column is not None), None)
 
 

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -16,6 +16,9 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_UNPACKED_BYTES = 100_000_000
 """A larger file may unpack to a hundred times its size."""
 
+_BYTES_A_CELL = len('<c t="s"><v>0</v></c>')
+# Past column Z or row 99,999. A sheet with no such cell is within every limit.
+_XLSX_FAR = re.compile(rb" r=.[A-Z](?:[A-Z]|\d{6})")
 _XLSX_FILLED = rb"""["'][^<>/]*><(?!/)"""
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^<>]*)?>")
 
@@ -28,14 +31,18 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> di
         expected: Names that the header may have.
         source: The file's name, for messages.
     """
-    sheets = {}
+    sheets, spanned = {}, 0
     try:
         _check_archive(content, source)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for name in [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]:
-                cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-                if header := find_header([list(map(_as_typed, row)) for row in cells[:SAMPLE_ROWS]], expected):
-                    rows = {at: list(map(_as_typed, row)) for at, row in enumerate(cells) if row.count("") < len(row)}
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                last_row, last_column = sheet.end or (0, 0)
+                spanned += (last_row + 1) * (last_column + 1)
+                check_size(spanned, 1, len(content), f"The sum of the sheets of {source}")
+                cells = sheet.to_python(skip_empty_area=False)
+                if header := find_header(list(map(_as_typed, cells[:SAMPLE_ROWS])), expected):
+                    rows = {place: _as_typed(row) for place, row in enumerate(cells) if row.count("") < len(row)}
                     sheets[name] = pd.DataFrame(list(rows.values()), index=list(rows), dtype=str), header
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise EmoLabelError(f"{source} is not a readable workbook ({error}). Save it again as xlsx.") from error
@@ -46,9 +53,9 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> di
     return {name: sheet for name, sheet in sheets.items() if names[name] == names[best]}
 
 
-def _as_typed(cell: object) -> str:
+def _as_typed(row: Sequence[object]) -> list[str]:
     # A workbook stores the id 7 as 7.0.
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    return [str(int(cell) if type(cell) is float and cell.is_integer() else cell) for cell in row]
 
 
 def _check_archive(content: bytes, source: str) -> None:
@@ -62,21 +69,21 @@ def _check_archive(content: bytes, source: str) -> None:
             raise too_large
         parts = {name: archive.read(name) for name in archive.namelist() if name.endswith(".xml")}
     shared = [len(text) for text in parts.pop("xl/sharedStrings.xml", b"").split(b"</si>")]
-    cells = characters = 0
+    characters = 0
     for name, xml in parts.items():
         for rows, columns in _ods_extents(xml) if name == "content.xml" else [_xlsx_extent(xml)]:
             check_size(rows, columns, len(content), source)
-            cells += rows * columns
         # A long text is stored once, and copied into each cell that has it.
-        if max(shared) * cells > limit:
+        if max(shared) * len(xml) > _BYTES_A_CELL * limit:
             places = map(int, re.findall(rb't="s"[^<>]*><v>(\d{1,9})<', xml))
             characters += sum(shared[place] for place in places if place < len(shared))
-    check_size(cells, 1, len(content), f"The sum of the sheets of {source}")
     if characters > limit:
         raise too_large
 
 
 def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    if not _XLSX_FAR.search(xml):
+        return 0, 0
     rows = set(re.findall(rb""" r=["'][A-Z]+(\d{1,12})""" + _XLSX_FILLED, xml))
     letters = set(re.findall(rb""" r=["']([A-Z]{1,9})\d+""" + _XLSX_FILLED, xml))
     columns = (sum((letter - 64) * 26**power for power, letter in enumerate(reversed(each))) for each in letters)

@@ -17,7 +17,6 @@ from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, S
 from emolabel_models.phrases import listed
 from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Floats, Mask, as_text, factorize, identifier, named
 
-SEPARATOR = "|"  # STUB
 MAX_ANSWERS = 5000
 _POLARITIES = ("positive", "negative", NO_EMOTION)
 _QUOTED = re.compile(r"'([^']*)'")
@@ -121,9 +120,9 @@ def split_answers(wordings: Sequence[str], scheme: Scheme | None = None) -> list
     known = whole | {label_key(choice) for choices in stored for choice in choices}
     with_bars = [name for name in names if len(split_labels(name)) > 1]
     seen: dict[str, set[str]] = {}
-    for wording in wordings:
-        for part in split_labels(wording):
-            seen.setdefault(label_key(part), set()).add(label_key(wording))
+    for key in map(label_key, wordings):
+        for part in split_labels(key):
+            seen.setdefault(part, set()).add(key)
 
     def split(choice: str) -> list[str]:
         barred = split_labels(choice, with_bars)

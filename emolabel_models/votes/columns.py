@@ -58,7 +58,7 @@ def standard_names(table: pd.DataFrame, chosen: dict[str, str | None]) -> dict[s
     """
     renamed = {column: name for name, column in chosen.items() if column is not None}
     for name, synonyms in SYNONYMS.items():
-        rest = pd.DataFrame(columns=table.columns.drop(list(renamed)))
+        rest = [column for column in table.columns.tolist() if column not in renamed]
         if name not in chosen and (column := column_named(rest, synonyms)) is not None:
             renamed[column] = name
     return renamed

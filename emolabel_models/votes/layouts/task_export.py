@@ -1,13 +1,14 @@
 """Label Studio's tasks, as its JSON export, its API and its webhooks give them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 import pandas as pd
 
 from emolabel_config.answer import join_labels, split_labels
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.question import Question
 from emolabel_config.results import answer_controls, decode_result
 from emolabel_models.phrases import counted, listed
 from emolabel_models.tables.columns import column_named
@@ -17,9 +18,6 @@ from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, chosen_column, o
 from emolabel_models.votes.items import name_items
 from emolabel_models.votes.layouts.sheet import Sheet
 from emolabel_models.votes.references import with_known_labels
-
-if TYPE_CHECKING:
-    from emolabel_config.question import Question
 
 NAME = "Label Studio's JSON export"
 MEANINGFUL_FIELDS = ("setup", "suggested", "gold", "seed")
@@ -40,7 +38,9 @@ def claims(sheet: Sheet) -> bool:
 def convert(sheet: Sheet) -> pd.DataFrame:
     tasks = sheet.table.filter(["id", "project", *_PARTS]).astype(object)
     records = tasks.where(tasks.notna(), None).to_dict("records")
-    return with_named_item(task_table(records, sheet.named.question, sheet.source), sheet)  # type: ignore[arg-type]
+    long = task_table(records, sheet.named.question, sheet.source)  # type: ignore[arg-type]
+    sheet.notes += long.attrs.pop("notes", ())
+    return with_named_item(long, sheet)
 
 
 def annotations_from_tasks(tasks: Iterable[Record], question: Question | str | None = None) -> pd.DataFrame:
@@ -110,7 +110,7 @@ def task_table(
     annotated = [(task, found) for task in tasks if (found := _annotations(task))]
     annotations = [annotation for _, found in annotated for annotation in found]
     if isinstance(question, str | None):
-        controls = list(dict.fromkeys(name for each in annotations for name in answer_controls(each.get("result"))))
+        controls = _answered_controls(annotations)
         control, question = choose_question(controls, question) if controls else question or "", None
     else:
         control = question.control
@@ -122,7 +122,11 @@ def task_table(
     own_ids = [as_text(own.get("item")) for own in fields]
     items = name_items(own_ids, texts, task_ids)
 
-    rows = [_row(annotation, task, control, question) for task, found in annotated for annotation in found]
+    @cache
+    def spell(values: tuple[str, ...]) -> str:
+        return join_labels((question and question.label_of(value)) or value for value in values)
+
+    rows = [_row(annotation, task, control, spell) for task, found in annotated for annotation in found]
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
     about = {"item": items, "text": texts, "task_id": task_ids}
     for field in data.columns.drop([text_field, "item"] if items == own_ids else [text_field], errors="ignore"):
@@ -130,7 +134,7 @@ def task_table(
     places = [place for place, (_, found) in enumerate(annotated) for _ in found]
     columns = {**table, **pd.DataFrame(about, dtype=str).take(places).reset_index(drop=True)}
     table = pd.DataFrame(dict.fromkeys(("item", "annotator", "label", "text")) | columns)
-    if question and (notes := _changes(question, table["label"].tolist(), annotations)):
+    if notes := list(_config_changes(control, question, table["label"].tolist(), annotations)):
         table.attrs["notes"] = notes
     return table
 
@@ -140,18 +144,26 @@ def _annotations(task: Record) -> list[Record]:
     return [each for each in found if isinstance(each, Mapping)] if isinstance(found, list) else []
 
 
-def _row(annotation: Record, task: Record, control: str, question: Question | None) -> tuple[object, ...]:
-    def joined(values: Iterable[str]) -> str:
-        return join_labels((question and question.label_of(value)) or value for value in values)
+def _answered_controls(annotations: list[Record]) -> list[str]:
+    controls: list[str] = []
+    for annotation in annotations:
+        # Most results hold only controls that are known already, and need no decoding.
+        if isinstance(result := annotation.get("result"), list):
+            unknown = [entry for entry in result if isinstance(entry, dict) and entry.get("from_name") not in controls]
+            controls += answer_controls(unknown) if unknown else ()
+    return controls
 
-    answer = decode_result(annotation.get("result"), control)
-    shown = answer.shown
+
+def _row(annotation: Record, task: Record, control: str, spell: Callable[[tuple[str, ...]], str]) -> tuple[object, ...]:
+    response = decode_result(annotation.get("result"), control)
+    shown = response.shown
     if not shown and isinstance(prediction := annotation.get("prediction"), dict):
         # The result lost its own record of what was on screen.
         offer = decode_result(prediction.get("result"), control)
         shown = offer.shown or offer.labels
     return (
-        *(person(annotation.get("completed_by")), joined(answer.labels), *[joined(shown)] * 2, answer.opened_other),
+        person(annotation.get("completed_by")),
+        *(spell(response.labels), spell(shown), spell(shown), response.opened_other),
         *map(annotation.get, ("lead_time", "created_at", "updated_at", "id")),
         as_text(annotation.get("project") or task.get("project")),
         person(annotation.get("updated_by")),
@@ -160,21 +172,25 @@ def _row(annotation: Record, task: Record, control: str, question: Question | No
     )
 
 
-def _changes(question: Question, answers: list[str], annotations: list[Record]) -> list[str]:
-    """What the annotations show of a config that differs from the question's."""
-    names, notes = question.scheme.names, []
+def _config_changes(
+    control: str, question: Question | None, answers: list[str], annotations: list[Record]
+) -> Iterator[str]:
+    """Notes on annotations that were made under another config: with a renamed control, or with more labels."""
+    names = question.scheme.names if question else ()
+    chosen = {label for answer in set(answers) for label in split_labels(answer, names)}
+    is_label = question.label_of if question else chosen.__contains__
     unanswered = (each.get("result") for each, answer in zip(annotations, answers, strict=True) if not answer)
     renamed = Counter(
-        control
+        other
         for result in unanswered
-        for control in answer_controls(result)
-        if all(map(question.label_of, decode_result(result, control).labels))
+        for other in answer_controls(result)
+        if all(map(is_label, decode_result(result, other).labels))
     )
-    for control, count in renamed.most_common(1):
-        notes.append(
-            f"The labels of {counted(count, 'annotation')} are under the control {control}, and are not read. "
-            f"If it is the question, name it {question.control} in the labelling config."
+    for other, count in renamed.most_common(1):
+        fix = f"name it {control} in the labelling config" if question else "give both one name in the export"
+        yield (
+            f"The labels of {counted(count, 'annotation')} are under the control {other}, and are not read. "
+            f"If it is the same question as {control}, {fix}."
         )
-    if strangers := sorted({label for answer in set(answers) for label in split_labels(answer, names)} - set(names)):
-        notes.append(f"Annotators chose labels that the question lacks: {listed(strangers)}. Add them, or relabel.")
-    return notes
+    if question and (strangers := sorted(chosen - set(names))):
+        yield f"Annotators chose labels that the question lacks: {listed(strangers)}. Add them, or relabel."

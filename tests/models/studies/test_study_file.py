@@ -104,7 +104,8 @@ def test_labels_that_yaml_would_take_for_other_things(read):
         ('instructions: "\\UFFFFFFFF"', "not valid YAML"),
         pytest.param("labels_per_text: " + "9" * 30, "labels_per_text: it should be less", id="huge"),
         pytest.param("seeds_per_person: " + "9" * 5000, "seeds_per_person: write a smaller", id="huger"),
-        pytest.param("instructions: " + "a" * 500_000, "longer than a study file can be", id="long"),
+        pytest.param("backend: http://" + "a" * 100_000 + " b", "backend: give the address", id="long address"),
+        pytest.param("instructions: " + "a" * 200_000, "longer than a study file can be", id="long"),
         pytest.param(
             "scheme: [&n0 [a, b]" + "".join(f", &n{n + 1} [*n{n}, *n{n}, *n{n}]" for n in range(40)) + "]",
             "can have 10 aliases",

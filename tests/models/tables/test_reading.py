@@ -112,7 +112,7 @@ def test_json_lines_may_differ_in_their_keys(tmp_path):
         pytest.param("t.jsonl", '{"text": ' + "9" * 5000 + "}", "thousands of digits", id="huge number"),
         pytest.param("t.json", "[" * 1_000_000, "nested too deeply", id="deep"),
         pytest.param("t.csv", "text,label" + ",x" * 4000, "4,002 columns, and the limit is 2,000", id="wide"),
-        pytest.param("t.csv", "text,label" + "," * 1000 + "\n" * 20_000, "mostly empty", id="sparse"),
+        pytest.param("t.csv", "text,label" + "," * 1000 + "\n" * 20_000, "most of them empty", id="sparse"),
         pytest.param("t.jsonl", "".join(f'{{"k{n}": 1}}\n' for n in range(3000)), "3,000 columns", id="new keys"),
         ("t.xlsx", "text\na\n", "not a readable workbook"),
     ],
@@ -132,6 +132,14 @@ def test_a_workbook_with_one_far_cell_is_refused_and_far_formatting_is_not(tmp_p
     assert read_table(tmp_path / "formatted.xlsx")["text"].tolist() == ["Hello"]
     with pytest.raises(EmoLabelError, match="Remove stray cells"):
         read_table(tmp_path / "stray.xlsx")
+
+
+def test_a_workbooks_sheets_count_together(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for _ in range(4):
+            book.add_worksheet().write("Z99999", "x")
+    with pytest.raises(EmoLabelError, match="sum of the sheets"):
+        read_table(tmp_path / "book.xlsx")
 
 
 def test_a_workbook_that_unpacks_to_far_more_is_refused(tmp_path):
@@ -157,7 +165,7 @@ def test_an_ods_sheet_counts_its_repeated_cells_only_up_to_the_last_filled_one(t
         return tmp_path / "book.ods"
 
     assert read_table(book(row("text"), row("Hi"), row("", 1_000_000, 1024)))["text"].tolist() == ["Hi"]
-    with pytest.raises(EmoLabelError, match="1,000,001 rows and 90 columns"):
+    with pytest.raises(EmoLabelError, match="90,000,090 cells"):
         read_table(book(row("text"), row("Hi", 1_000_000, 90)))
 
 

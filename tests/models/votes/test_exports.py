@@ -211,6 +211,13 @@ def test_a_renamed_control_and_an_added_label_are_told():
     assert "labels that the question lacks: hope." in told
 
 
+def test_a_control_renamed_halfway_through_an_export_is_told(saved):
+    old = saved([task(1, [choice("joy")], [choice("joy", control="feeling")], [choice("work", control="topic")])])
+    other = saved([task(2, [choice("fear")])], "other.json")
+    told = str(read_annotations([old, other], question="emotion").attrs["tally"])
+    assert "1 annotation are under the control feeling" in told
+
+
 def test_tasks_with_ever_new_fields_are_refused():
     with pytest.raises(EmoLabelError, match="limit is 2,000"):
         annotations_from_tasks(task(n, [choice("joy")], data={f"field {n}": 1}) for n in range(2001))

@@ -108,6 +108,11 @@ def test_free_text_in_the_label_column_is_refused():
         labels_of(*(f"word{number}" for number in range(1001)))
 
 
+def test_one_cell_of_endless_labels_is_refused():
+    with pytest.raises(EmoLabelError, match="30,000 different labels"):
+        labels_of("word0", "|".join(f"word{number}" for number in range(30_000)))
+
+
 def test_the_wheel_collapses():
     wheel = ("rage", "serenity", "neutral", "awe")
     assert labels_of(*wheel, collapse="petals") == ["anger", "joy", "neutral", "fear|surprise"]
