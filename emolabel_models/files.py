@@ -22,8 +22,8 @@ RECORD_FOLDER = ".emolabel"
 
 # What editors and Excel write.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030", "big5hkscs"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1255"),
+    *("cp1256", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
 
 
@@ -66,14 +66,17 @@ def encoding_of(content: bytes) -> str:
     """The name of the codec that decodes a text.
 
     Args:
-        content: The text, or its beginning.
+        content: The text, or its beginning. One in ASCII is taken to go on in UTF-8.
+
+    >>> encoding_of(b"the 0.1 0.2"), encoding_of(b"caf\\xe9")
+    ('utf-8', 'cp1252')
     """
     import chardet
 
     guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False)
     # A lone accent, or a weak guess from the few in a name, is no evidence of another alphabet.
     doubtful = guess["confidence"] <= 0.1 or len(content.translate(None, bytes(range(128)))) == 1
-    return "cp1252" if doubtful else guess["encoding"] or "utf-8"
+    return "cp1252" if doubtful else (guess["encoding"] or "ascii").replace("ascii", "utf-8")
 
 
 def split_lines(text: str) -> list[str]:

@@ -92,7 +92,8 @@ def _plausibility(dialect: Dialect) -> tuple[int, bool, float, int]:
 def _columns(text: str, dialect: Dialect, source: str) -> pd.DataFrame:
     header, width = dialect.rows[dialect.header.place], max(map(len, dialect.rows))
     content = text.encode()
-    check_size(max(content.count(b"\n"), content.count(b"\r")), width, len(content), source)
+    lines = max(np.count_nonzero(np.frombuffer(content, np.uint8) == end) for end in b"\r\n")
+    check_size(int(lines), width, len(content), source)
     padded = all(cell.startswith(" ") for cell in header[1 : dialect.header.width])  # As people type it.
     broken_line = _broken_quote_line(content, dialect.separator, padded)
     if broken_line and dialect.separator != "\t":  # Many programs write TSV with no quoting at all.
