@@ -11,7 +11,7 @@ from benchmarks.page import TOPICS, table_row, write_page
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data, as docs/benchmarks.md lays it out")
-    parser.add_argument("--only", action="append", help="one benchmark; the others keep their rows")
+    parser.add_argument("--only", action="append", help="one benchmark, by its module's name")
     arguments = parser.parse_args()
     for topic in arguments.only or TOPICS:
         with tempfile.TemporaryDirectory() as scratch:

@@ -33,15 +33,13 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
     Crowd(items=200_000, annotators=500, labels=7, votes_per_item=5).sample(0).votes.to_csv(votes, index=False)
     ours, theirs = _printed(sys.executable, _OUR_ALPHA, votes), _printed(CROWD_KIT_PYTHON, _THEIR_ALPHA, votes)
     rows = [
-        Measurement(
-            "Alpha in process, 1,000,000 votes", f"{ours:.3f} s", f"crowd-kit: {theirs:.2f} s", theirs / ours, "20x"
-        )
+        Measurement("Alpha in process, 1,000,000 votes", f"{ours:.3f} s", f"crowd-kit: {theirs:.2f} s", theirs / ours)
     ]
     for name, script in _THEIR_SCRIPTS.items():
         run = time_command([*EMOLABEL, name, votes, *(("-o", labels) if name == "consensus" else ())], repeats=2)
         rival = time_command([CROWD_KIT_PYTHON, "-c", script, votes, labels], repeats=2)
         ratio = rival.seconds / run.seconds
-        rows.append(Measurement(f"`{name}`, 1,000,000 votes", str(run), f"crowd-kit: {rival}", ratio, "2x, 1 GB"))
+        rows.append(Measurement(f"`{name}`, 1,000,000 votes", str(run), f"crowd-kit: {rival}", ratio))
     return rows
 
 

@@ -11,20 +11,18 @@ from benchmarks.measurement import EMOLABEL, Measurement, time_command
 from emolabel_models.tables import read_table, write_table
 
 SIZES = {"small": (100, 100, 1_000), "large": (200_000, 39_000, 10_000_000)}
-TARGETS = {("agreement", "small"): "1.5 s"}
 
 
 def measure(data: Path, scratch: Path) -> list[Measurement]:
     measurements = [
-        Measurement("`--help`", str(time_command([*EMOLABEL, "--help"], repeats=3)), target="0.3 s"),
+        Measurement("`--help`", str(time_command([*EMOLABEL, "--help"], repeats=3))),
         Measurement("`config`", str(time_command([*EMOLABEL, "config"], repeats=3))),
         Measurement("`suggest --text`", str(time_command([*EMOLABEL, "suggest", "--text", "At last!"], repeats=3))),
     ]
     for size, counts in SIZES.items():
         for amount, (command, *arguments) in _jobs(data, scratch / size, *counts):
             run = time_command([*EMOLABEL, command, *arguments], repeats=3 if size == "small" else 1)
-            target = TARGETS.get((str(command), size), "")
-            measurements.append(Measurement(f"`{command}`, {amount}", str(run), target=target))
+            measurements.append(Measurement(f"`{command}`, {amount}", str(run)))
     return measurements
 
 

@@ -31,7 +31,6 @@ class Measurement:
     """The alternative and its figure: "crowd-kit: 14.2 s"."""
     ratio: float | None = None
     """How many times as fast EmoLabel is."""
-    target: str = ""
 
 
 class Run(NamedTuple):

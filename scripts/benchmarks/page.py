@@ -8,19 +8,15 @@ from pathlib import Path
 
 from benchmarks.measurement import Measurement
 
-TOPICS = (
-    *("ranking_speed", "serving", "study_creating", "study_preannotating", "study_pulling", "analysis"),
-    *("commands", "study_commands", "project_commands", "routes", "functions"),
-)
-
+TOPICS = ("ranking_speed", "serving", "study_creating", "study_preannotating", "study_pulling", "analysis")
 _PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"
 _MARKER = "<!-- The benchmark command writes everything below. -->"
-_HEADER = ["| Benchmark | Work | EmoLabel | Beside | Times as fast | Target |", "|---|---|---|---|--:|---|"]
+_HEADER = ["| Benchmark | Work | EmoLabel | Beside | Times as fast |", "|---|---|---|---|--:|"]
 
 
 def table_row(topic: str, measured: Measurement) -> str:
     ratio = "" if measured.ratio is None else f"{measured.ratio:.3g}"
-    return f"| {topic} | {measured.work} | {measured.ours} | {measured.beside} | {ratio} | {measured.target} |"
+    return f"| {topic} | {measured.work} | {measured.ours} | {measured.beside} | {ratio} |"
 
 
 def write_page(topic: str, rows: list[str]) -> None:

@@ -1,7 +1,8 @@
 """`emolabel serve` runs on loopback with its default settings, and is sent Label Studio's requests for the Ekman
 shortlist config, with GoEmotions texts and a new connection for each call. The callers share the machine with it.
 Under load, each of 20 annotators makes the four calls of one task about once a second. Retraining is timed from
-"Start Training" until the backend reports that it is done.
+"Start Training" until the backend reports that it is done. The cost of an annotation is the backend's processor time
+for 200 of them, sent one a second to a study that does not train, until the last is scored.
 """
 
 import re
@@ -40,7 +41,7 @@ TIME_LIMITS = {"/health": 1, "/setup": 3, "/predict": 100, "/webhook": 1}
 def measure(data: Path, scratch: Path) -> list[Measurement]:
     rows = read_labelled(data / "labelled" / "goemotions-ekman" / "train.csv", SCHEME)
     pairs = list({text: label for text, label in zip(rows.texts, rows.labels, strict=True) if label}.items())
-    return [_start(scratch), _latency(scratch, pairs), _memory(scratch, pairs), *_load(scratch, pairs)]
+    return [_start(scratch), _latency(scratch, pairs), _memory(scratch, pairs), *_load(scratch, pairs), _cost(scratch)]
 
 
 class Caller:
@@ -70,7 +71,7 @@ def _start(scratch: Path) -> Measurement:
         with running_backend(scratch / "start") as server:
             Caller(server.url).call("/predict", PROJECT.predict("At last!"))
             times.append(time.perf_counter() - start)
-    return Measurement("`serve`, from its start to its first prediction", f"{min(times):.2f} s", target="3 s")
+    return Measurement("`serve`, from its start to its first prediction", f"{min(times):.2f} s")
 
 
 def _latency(scratch: Path, pairs: Pairs) -> Measurement:
@@ -80,7 +81,7 @@ def _latency(scratch: Path, pairs: Pairs) -> Measurement:
             caller.call("/predict", PROJECT.predict(text))
     median, slow = 1000 * np.percentile(caller.seconds["/predict"], [50, 95])
     figures = f"{slow:.1f} ms at the 95th percentile, {median:.1f} ms at the median"
-    return Measurement("One-task `/predict` over HTTP, 1,000 different texts", figures, target="10 ms")
+    return Measurement("One-task `/predict` over HTTP, 1,000 different texts", figures)
 
 
 def _memory(scratch: Path, pairs: Pairs) -> Measurement:
@@ -94,7 +95,7 @@ def _memory(scratch: Path, pairs: Pairs) -> Measurement:
             caller.call("/predict", project.predict("At last!"))
         kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)]))
     work = f"The backend at rest, {PROJECTS} projects that have each learned from 200 labels"
-    return Measurement(work, f"{kilobytes / 1024:.0f} MB", target="500 MB")
+    return Measurement(work, f"{kilobytes / 1024:.0f} MB")
 
 
 def _load(scratch: Path, pairs: Pairs) -> list[Measurement]:
@@ -121,9 +122,8 @@ def _load(scratch: Path, pairs: Pairs) -> list[Measurement]:
             f"The slowest calls of {ANNOTATORS} annotators ({len(annotators.seconds['/webhook']):,} answers), "
             f"during a first training on {LARGE:,} labels and a {LARGE:,}-task `/predict`",
             f"{slowest}; the large `/predict` {manager.seconds['/predict'][0]:.0f} s",
-            target=", ".join(f"{limit} s" for limit in TIME_LIMITS.values()),
         ),
-        Measurement(f"Retraining on {LARGE:,} encoded labels, consensus included", f"{retraining:.1f} s", target="5 s"),
+        Measurement(f"Retraining on {LARGE:,} encoded labels, consensus included", f"{retraining:.1f} s"),
     ]
 
 
@@ -139,11 +139,40 @@ def _annotate(caller: Caller, person: int, pairs: Pairs, finished: Event) -> Non
         caller.call("/webhook", PROJECT.annotated(number * ANNOTATORS + person, text, label, person))
 
 
+def _cost(scratch: Path) -> Measurement:
+    sizes = (2_000, 20_000, 200_000)
+    with ThreadPoolExecutor(len(sizes)) as pool:
+        seconds = pool.map(lambda size: _cost_at(scratch / f"cost-{size}", size), sizes)
+    figures = ", ".join(f"{each * 1000:.0f} ms" for each in seconds)
+    return Measurement("The cost of an annotation, with 2,000, 20,000 and 200,000 stored", figures)
+
+
+def _cost_at(folder: Path, size: int, count: int = 200) -> float:
+    def spent() -> float:
+        return float(re.findall(r"(?m)^process_cpu_seconds_total (.*)", httpx.get(f"{server.url}/metrics").text)[0])
+
+    team = [replace(PROJECT, id=number) for number in (1, 2, 3, 4)]
+    pairs = [(f"Text {number}.", SCHEME.names[number % 7]) for number in range(size // len(team))]
+    members = [{"id": each.id, "created_at": each.created_at, "annotator": str(each.id)} for each in team]
+    study = {"key": "cost", "name": "Cost", "label_config": PROJECT.label_config, "annotators": list("1234")}
+    with running_backend(folder) as server:
+        caller = Caller(server.url)
+        caller.call("/api/studies", study | {"projects": members, "frozen": True})
+        for project in team:
+            caller.annotate_in_bulk(project, pairs)
+        wait_for_reviews(server.url)
+        before = spent()
+        for number in range(size, size + count):
+            caller.call("/webhook", team[number % len(team)].annotated(number, f"Text {number}.", "joy"))
+            time.sleep(1)
+        wait_for_reviews(server.url)
+        return (spent() - before) / count
+
+
 def _retraining_seconds(url: str, project: SimulatedProject) -> float:
     """From "Start Training" until it is done. The first run is not timed: it may have to encode."""
     times = []
     for _ in range(2):
-        time.sleep(3)  # The backend rests after a review, and that is not training.
         start = time.perf_counter()
         Caller(url).call("/webhook", project.event("START_TRAINING"))
         wait_for_reviews(url)

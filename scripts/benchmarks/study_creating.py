@@ -34,7 +34,6 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
             str(ours),
             f"Label Studio's import alone: {importing:.1f} s",
             importing / ours.seconds,
-            "at most 1.5 times as long",
         ),
         Measurement("`create` again, with nothing to do", str(again)),
     ]

@@ -38,7 +38,6 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
             f"{ours}: {our_rate:,.0f} tasks a second",
             f'"Retrieve predictions": {their_rate:,.0f} a second',
             our_rate / their_rate,
-            "12x",
         ),
         Measurement(
             "The same", f"{our_rate:,.0f} a second", f"the API's limit: {limit:,.0f} a second", our_rate / limit

@@ -34,8 +34,8 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
         second = time_command(pull)
     beside = f"Label Studio's JSON export: {export:.1f} s"
     return [
-        Measurement(f"`pull`, {len(tasks):,} annotations", str(first), beside, export / first.seconds, "1x"),
-        Measurement("`pull` again, after a few changes", str(second), beside, export / second.seconds, "2x"),
+        Measurement(f"`pull`, {len(tasks):,} annotations", str(first), beside, export / first.seconds),
+        Measurement("`pull` again, after a few changes", str(second), beside, export / second.seconds),
     ]
 
 

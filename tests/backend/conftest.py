@@ -6,7 +6,7 @@ from benchmarks.simulated_project import CODES, SimulatedProject, coded_sentence
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.models.groups import Member
-from emolabel_backend.models.status import ModelStatus
+from emolabel_backend.models.history import ModelStatus
 from emolabel_backend.settings import Settings
 from emolabel_backend.studies.record import Registration
 from emolabel_backend.studies.study import Study

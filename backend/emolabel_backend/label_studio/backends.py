@@ -64,6 +64,16 @@ def asked_question(gateway: Gateway, project: Project, control: str | None = Non
     return Question.parse(project.label_config, control)
 
 
+def check_texts(gateway: Gateway, project_id: int, question: Question) -> None:
+    """Refuse a config that shows a field which the tasks lack."""
+    data = [task["data"] for task in gateway.first_tasks(project_id, 20)]
+    if data and not any(question.text_of(each) or question.text_field in each for each in data):
+        raise EmoLabelError(
+            f"The config of project {project_id} shows ${question.text_field}, and its tasks have no text there "
+            f"(their fields: {', '.join(data[0])}). Correct it under Settings > Labeling Interface."
+        )
+
+
 def attach_backend(
     gateway: Gateway, project_id: int, backend_url: str, extra_params: Mapping[str, object] | None = None
 ) -> AttachedBackend:

@@ -52,6 +52,11 @@ class Project(BaseModel, frozen=True):
     def _empty_for_null(cls, value: object) -> object:
         return value or ""
 
+    @property
+    def is_of_a_study(self) -> bool:
+        """`create` leaves a mark in the description."""
+        return "[emolabel " in self.description
+
 
 class TaskCounts(BaseModel, frozen=True):
     """The server's own counts for a project. Skips are no annotations here."""

@@ -12,12 +12,12 @@ from emolabel_backend.models.groups import (
     ExtraParams,
     Group,
     Member,
-    ModelVersion,
     RankerOptions,
     Recipe,
     Roster,
     first_ranker,
 )
+from emolabel_backend.models.history import ModelVersion
 from emolabel_backend.state.interface import Change, Store, StoreUnavailableError, Table
 from emolabel_backend.state.marks import REVISION
 from emolabel_config.errors import EmoLabelError

@@ -3,12 +3,12 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property, lru_cache
 
 from pydantic import AwareDatetime, BaseModel, Field
 
 from emolabel_backend.label_studio.mirror import Id, project_uid
+from emolabel_backend.models.history import ModelVersion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme
@@ -69,33 +69,6 @@ class Roster(BaseModel, frozen=True):
     @property
     def work(self) -> list[Member]:
         return [project for project in self.projects if project.stage == "work"]
-
-
-class Trial(BaseModel, frozen=True):
-    """How often a model's shortlist held the label of texts that it never learned from."""
-
-    held_out: int
-    hit_rate: float
-    frequency_hit_rate: float
-    """The same for a list of the most frequent labels."""
-    previous_hit_rate: float
-    """The same for the newest version before this trial."""
-
-
-class ModelVersion(BaseModel, frozen=True):
-    """One step in a model's history. Number 0 is the ranker before it has seen anything of the project."""
-
-    number: int
-    name: str
-    """As Label Studio shows it."""
-    created_at: datetime | None = None
-    labels: int = 0
-    texts: int = 0
-    """How many of the project's texts it has adapted to."""
-    trial: Trial | None = None
-    full_list: bool = False
-    weights: str | None = None
-    """The name of the fitted ranker in the store."""
 
 
 class RankerOptions(BaseModel, frozen=True):

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from emolabel_backend.label_studio.mirror import DETAILS, SYNCS, Sync
 from emolabel_backend.models.directory import PINS, Directory
-from emolabel_backend.models.groups import Group, ModelVersion, Trial
+from emolabel_backend.models.groups import Group
+from emolabel_backend.models.history import ModelStatus, Trial
 from emolabel_backend.models.predictions import has_study_panel
 from emolabel_backend.models.trials import FEWEST_LABELS
 from emolabel_backend.models.versions import has_stand_in
@@ -43,27 +44,6 @@ REVIEWS = Table("reviews", Review)
 ERASURES = Table("erasures", Erasure)
 STARTS = Table("starts", float)
 """When the latest `serve` started. Webhooks from before then may have been lost."""
-
-
-class ModelStatus(BaseModel):
-    """The model of a project, or of a study's projects."""
-
-    group: str
-    title: str
-    projects: list[int]
-    model_version: str
-    annotations: int
-    labels: int
-    earned_seeds: int
-    pinned: bool
-    frozen: bool
-    full_list: bool
-    trial: Trial | None
-    versions: list[ModelVersion]
-    pending: bool
-    """Whether some annotations are stored and not yet counted here."""
-    notes: list[str]
-    """Sentences for the user: why the full list shows, why catching up failed, and so on."""
 
 
 class Staleness(BaseModel):

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 
 from emolabel_backend.label_studio.mirror import SAMPLE_SIZE
 from emolabel_backend.models.directory import HISTORIES, PINS, WEIGHTS, Directory, stored_ranker
-from emolabel_backend.models.groups import Group, ModelVersion, Trial, first_ranker
+from emolabel_backend.models.groups import Group, first_ranker
+from emolabel_backend.models.history import ModelVersion, Trial
 from emolabel_backend.models.trials import (
     FEWEST_LABELS,
     FEWEST_TO_COMPARE,

@@ -8,7 +8,7 @@ import httpx
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from emolabel_backend.addresses import HttpClient, backend_address
-from emolabel_backend.models.status import ModelStatus
+from emolabel_backend.models.history import ModelStatus
 from emolabel_backend.settings import credentials_from_environment
 from emolabel_backend.state.interface import Change, Store, StoreUnavailableError
 from emolabel_backend.state.opening import FORMAT_VERSION

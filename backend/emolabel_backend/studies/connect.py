@@ -13,8 +13,6 @@ from emolabel_backend.studies.client import BackendClient
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 
-_TASKS_LOOKED_AT = 20
-
 
 @dataclass(frozen=True)
 class Connected:
@@ -43,7 +41,7 @@ def connect_project(
     params |= {name: value for name, value in choices.items() if value}
     ExtraParams(model=choices.get("model")).applied_to(RankerOptions())  # Label Studio would hide the cause.
     question = Question.parse(project.label_config, params.get("question"))
-    check_texts(gateway, project_id, question)
+    backends.check_texts(gateway, project_id, question)
     attached = backends.attach_backend(gateway, project_id, backend_url, params)
     data, prediction = backends.try_prediction(gateway, attached) or (None, None)
     notes = [
@@ -65,13 +63,3 @@ def connect_project(
             )
     to_do = backends.hidden_predictions(gateway.project(project_id), attached)
     return Connected(attached["url"], question, question.text_of(data), prediction, sent, to_do, notes)
-
-
-def check_texts(gateway: Gateway, project_id: int, question: Question) -> None:
-    """Refuse a config that shows a field which the tasks lack."""
-    data = [task["data"] for task in gateway.first_tasks(project_id, _TASKS_LOOKED_AT)]
-    if data and not any(question.text_of(each) or question.text_field in each for each in data):
-        raise EmoLabelError(
-            f"The config of project {project_id} shows ${question.text_field}, and its tasks have no text there "
-            f"(their fields: {', '.join(data[0])}). Correct it under Settings > Labeling Interface."
-        )

@@ -9,8 +9,6 @@ from emolabel_backend.label_studio import backends
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.settings import credentials_from_environment
 from emolabel_backend.studies.client import BackendClient
-from emolabel_backend.studies.connect import check_texts
-from emolabel_backend.studies.projects import is_study_project
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_config.stored_configs import is_outdated
@@ -89,8 +87,8 @@ def _screens(gateway: Gateway, project_id: int | None) -> Iterator[Check]:
         projects = gateway.projects() if project_id is None else [gateway.project(project_id)]
         for project in projects:
             if project.label_config and is_outdated(project.label_config):
-                step = f"paste what `emolabel config --project {project.id}` prints under Settings > Labeling Interface"
-                if is_study_project(project):
+                step = f"run `emolabel config --project {project.id} --save`"
+                if project.is_of_a_study:
                     step = "run `emolabel create` on its study file"
                 fault = f"Project {project.id} has an outdated config, on which Submit may ignore clicks."
                 yield Check("Screen", project_id is None, f"{fault} To renew it, {step}.")
@@ -101,7 +99,7 @@ def _project(gateway: Gateway, project_id: int, url: str) -> str:
     reconnect = f"Run `emolabel connect {project_id} --backend {url}`."
     attached = backends.attached_backends(gateway, project_id)
     question = Question.parse(project.label_config, backends.stored_params(attached).get("question"))
-    check_texts(gateway, project_id, question)
+    backends.check_texts(gateway, project_id, question)
     if not attached:
         raise EmoLabelError(f"Project {project_id} has no backend. {reconnect}")
     backend = attached[0]

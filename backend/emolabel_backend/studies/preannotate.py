@@ -10,14 +10,12 @@ from pathlib import Path
 import orjson
 from platformdirs import user_state_path
 
-from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends
+from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends, check_texts
 from emolabel_backend.label_studio.gateway import TASKS_A_PAGE, Filter, Gateway, Project, Task, task_filter
 from emolabel_backend.label_studio.mirror import project_uid
 from emolabel_backend.state.interface import Change, Table
-from emolabel_backend.studies.connect import check_texts
 from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.imports import SentImport
-from emolabel_backend.studies.projects import is_study_project
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
@@ -65,7 +63,7 @@ def preannotate_project(
     """Rank the tasks that lack this model's prediction. A run that was stopped is finished by the next."""
     gateway = Gateway.from_environment()
     project = gateway.project(project_id)
-    if is_study_project(project):
+    if project.is_of_a_study:
         raise EmoLabelError(
             f"Project {project_id} belongs to a study, and new predictions would spoil its blind items. "
             "emolabel create gives a study its shortlists."

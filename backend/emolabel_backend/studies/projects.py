@@ -105,10 +105,6 @@ def remove_twins(gateway: Gateway, record: Record) -> None:
             gateway.delete_project(project.id)
 
 
-def is_study_project(project: Project) -> bool:
-    return _MARK.search(project.description) is not None
-
-
 def step_name(plan: Plan, batch: Batch) -> str:
     """What a person is told of a batch. The setup is left out, so as not to prime them."""
     if batch.stage == "training":

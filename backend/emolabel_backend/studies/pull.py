@@ -10,7 +10,7 @@ from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.label_studio.mirror import project_uid
 from emolabel_backend.label_studio.rows import stacked
 from emolabel_backend.label_studio.sync import sync_project
-from emolabel_backend.models.status import ModelStatus
+from emolabel_backend.models.history import ModelStatus
 from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study

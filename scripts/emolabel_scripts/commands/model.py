@@ -8,7 +8,7 @@ from emolabel_scripts.output import print_json, say
 from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
-    from emolabel_backend.models.status import ModelStatus
+    from emolabel_backend.models.history import ModelStatus
 
 
 def model(

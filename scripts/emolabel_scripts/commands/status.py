@@ -9,7 +9,7 @@ from emolabel_scripts.study_output import StudyArgument, duration, voice
 from emolabel_scripts.table_output import print_table
 
 if TYPE_CHECKING:
-    from emolabel_backend.models.status import ModelStatus
+    from emolabel_backend.models.history import ModelStatus
     from emolabel_models.studies.progress import Progress, TrainingRound
 
 
