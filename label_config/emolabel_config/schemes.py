@@ -56,6 +56,20 @@ class Scheme:
         """The labels as they are spelt."""
         return tuple(label.name for label in self.labels)
 
+    @cached_property
+    def neutral(self) -> str | None:
+        """The label that says "no emotion", if there is one.
+
+        >>> scheme_from_labels(["Freude", "Wut", "sachlich"], neutral="sachlich").neutral
+        'sachlich'
+        """
+        return next((label.name for label in self.labels if label.polarity == "neutral"), None)
+
+    @cached_property
+    def emotions(self) -> tuple[str, ...]:
+        """The labels without the neutral one."""
+        return tuple(name for name in self.names if name != self.neutral)
+
     @property
     def shortlist_size(self) -> int:
         """Half the emotions, rounded down, neutral not counted. The wheel counts its petals.
@@ -104,7 +118,9 @@ def get_scheme(name: str) -> Scheme:
     return scheme_from_labels(labels)
 
 
-def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | None = None) -> Scheme:
+def scheme_from_labels(
+    names: Iterable[str], descriptions: Mapping[str, str] | None = None, neutral: str | None = None
+) -> Scheme:
     """A scheme in the user's own wording and order. Known emotions bring their description and polarity.
 
     The labels of a built-in scheme, in any order or letter case, get its name and its geometry.
@@ -112,6 +128,7 @@ def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | N
     Args:
         names: At least two different labels.
         descriptions: What annotators are told of a label, by its name.
+        neutral: The label that says "no emotion". The usual words for that, in many languages, need no naming.
 
     >>> scheme_from_labels(["Happy", "no emotion", "hungry"]).labels[0].polarity
     'positive'
@@ -120,6 +137,14 @@ def scheme_from_labels(names: Iterable[str], descriptions: Mapping[str, str] | N
     labels = [_label(name.strip(), described.get(name)) for name in names]
     keys = [label_key(label.name) for label in labels]
     _check(keys)
+    if neutral is not None:
+        if label_key(neutral) not in keys:
+            raise EmoLabelError(f"The neutral label {neutral!r} is not one of the labels. Add it to them.")
+        for place, label in enumerate(labels):
+            if keys[place] == label_key(neutral):
+                labels[place] = replace(label, polarity="neutral")
+            elif label.polarity == "neutral":
+                labels[place] = replace(label, polarity="either")
     built_in = (name for name, known in BUILT_IN_LABELS.items() if set(known) == set(keys))
     scheme_name = next(built_in, CUSTOM_SCHEME)
     if scheme_name in _SCHEMES_WITH_GEOMETRY:
@@ -142,7 +167,8 @@ def _label(name: str, description: str | None) -> Label:
     if (emotion := known_emotion(name)) is None:
         return Label(name, description or "", _SENTIMENTS.get(label_key(name), "either"))
     known = emotions()[emotion]
-    return Label(name, description or known["description"], known["polarity"])
+    usual = known["description"] if known_emotion(name, english_only=True) else ""
+    return Label(name, description or usual, known["polarity"])
 
 
 def _check(keys: list[str]) -> None:

@@ -1,32 +1,75 @@
-"""The parts that the labelling screens are made of: the templates, the style sheet and the keys."""
+"""The labelling screens: filling their templates, their style sheets, and what they cannot show."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import cache
-from string import ascii_lowercase
 from typing import TYPE_CHECKING, Literal
-from xml.etree.ElementTree import Element
 
-from emolabel_config import results, wheel
-from emolabel_config.emotions import label_key
+from emolabel_config import config_reader, hotkeys, results, wheel
+from emolabel_config.answer import NO_EMOTION
+from emolabel_config.config_reader import Control
+from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
-from emolabel_config.tags import VARIABLE, find_tags, find_views
+from emolabel_config.kinds import Scale
+from emolabel_config.schemes import WHEEL_SCHEME
+from emolabel_config.tags import VARIABLE, as_value
+from emolabel_config.words import Words
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-type Layout = Literal["list", "wheel", "inset"]
-"""An inset is the list alone, in place of a control in a project's own config."""
+type Layout = Literal["list", "ticks", "rows", "wheel", "inset"]
+"""Ticks are the list with a box for "No emotion". An inset is the list alone, in a project's own config."""
 
-ANSWER_VIEW = "emo-pick"
-"""The class of the view around the control whose labels the shortlist orders."""
-EDITION = "EmoLabel screen 2."
+EDITION = "EmoLabel screen 3."
 """Heads the style sheet. Raise it with any change that configs stored in projects should get."""
-OTHER_KEY = "0"
 
-# Label Studio itself listens for u and m.
-_LETTERS = [letter for letter in ascii_lowercase if letter not in "um"]
-KEYS = (*_LETTERS, *"123456789", *(f"shift+{letter}" for letter in ascii_lowercase))
+_LAYOUTS: dict[str, Layout] = {"several": "ticks", "intensities": "rows", "ratings": "rows"}
+# A row's control is named like the row. Label Studio reads the last two as truth values.
+_TAKEN_NAMES = ("text", "context", "votes", "panel", results.NO_EMOTION_CONTROL, "true", "false")
+
+
+def screen(template: str, question: Control, words: Words, **parts: object) -> str:
+    """Render a question's config or guidelines.
+
+    Args:
+        template: "screen.xml" or "guidelines.html".
+        question: What is asked.
+        words: The fixed words.
+        parts: What else the template reads.
+    """
+    scheme = question.scheme
+    layout = _LAYOUTS.get(question.kind) or ("wheel" if scheme.name == WHEEL_SCHEME else "list")
+    has_box = question.kind in ("several", "intensities")
+    boxed = next((label for label in scheme.labels if has_box and label.name == scheme.neutral), None)
+    options = [label for label in scheme.labels if label is not boxed]
+    names = [label.name for label in options]
+    rows: Sequence[Scale] = ()
+    keys: Sequence[str] | Sequence[Sequence[str]]
+    if layout == "rows":
+        rows = question.scales or [Scale(label.name, description=label.description) for label in options]
+        keys = hotkeys.row_hotkeys([question.levels or row.levels for row in rows], digits=not has_box)
+        box_key = hotkeys.OTHER_KEY
+    else:
+        keys = hotkeys.label_hotkeys([*names, NO_EMOTION] if has_box else names)
+        box_key = keys[-1]
+    neutral = names.index(scheme.neutral) if scheme.neutral in names else None
+    first_known = next((name for name in names if known_emotion(name) == NO_EMOTION), None)
+    return fill(
+        template,
+        question=question,
+        words=words,
+        layout=layout,
+        style=style_sheet(layout, names, question.slots, neutral),
+        own_empty_text=words.empty_text != Words.empty_text and _css_string(words.empty_text),
+        options=options,
+        rows=rows,
+        keys=keys,
+        box={"label": boxed, "key": box_key} if has_box else None,
+        marked_neutral=scheme.neutral if scheme.neutral != first_known else None,
+        choices=dict(zip(question.stored_values, scheme.names, strict=True)),
+        **parts,
+    )
 
 
 def fill(template: str, **values: object) -> str:
@@ -39,16 +82,18 @@ def fill(template: str, **values: object) -> str:
     return _templates().get_template(template).render(values)
 
 
-def style_sheet(layout: Layout, labels: Sequence[str], slots: int) -> str:
+def style_sheet(layout: Layout, labels: Sequence[str], slots: int, neutral: int | None) -> str:
     """Write the CSS of a screen. Its rules pick labels by position, which keeps users' text out of it.
 
     Args:
         layout: Which screen it is.
-        labels: The answer's labels, in the config's order.
+        labels: The answer's labels or rows, in the config's order.
         slots: The longest shortlist, or 0 for none.
+        neutral: The place of the neutral label among them, from 0.
     """
     if layout != "wheel":
-        return fill("list.css", layout=layout, count=len(labels), slots=slots)
+        template = "rows.css" if layout == "rows" else "list.css"
+        return fill(template, layout=layout, count=len(labels), slots=slots, neutral=neutral)
     keys = list(map(label_key, labels))
     if not wheel.POINTS.keys() >= set(keys):  # The manager has reworded them.
         keys = list(wheel.POINTS)
@@ -56,54 +101,34 @@ def style_sheet(layout: Layout, labels: Sequence[str], slots: int) -> str:
     return fill("wheel.css", layout=layout, segments=map(wheel.segment, keys), petals=petals, slots=slots)
 
 
-def listed_control(config: Element) -> Element | None:
-    """Find the control that one of these screens was made for.
+def check_fits(question: Control, words: Words) -> None:
+    """Refuse what no screen could show.
 
     Args:
-        config: What `read_xml` returned.
+        question: What is asked.
+        words: The fixed words.
     """
-    return next((tag for view in find_views(config, ANSWER_VIEW) for tag in find_tags(view, "choices")), None)
-
-
-def check_fits(scheme: Scheme) -> None:
-    """Refuse labels that no screen could show.
-
-    Args:
-        scheme: The labels, with their descriptions.
-    """
-    if len(scheme.labels) > len(KEYS):
-        raise EmoLabelError(f"A screen holds at most {len(KEYS)} labels, and this has {len(scheme.labels)}.")
-    for label in scheme.labels:
-        if variable := VARIABLE.search(label.name):
+    scheme = question.scheme
+    count = len(scheme.emotions) + 1 if question.kind == "several" else len(scheme.labels)
+    if count > len(hotkeys.KEYS):
+        raise EmoLabelError(f"A screen holds at most {len(hotkeys.KEYS)} labels, and this has {count}.")
+    for name in scheme.names:
+        if variable := VARIABLE.search(name):
             raise EmoLabelError(
-                f"Label Studio would read {variable[0]} in the label {label.name!r} as a task's field. Reword it."
+                f"Label Studio would read {variable[0]} in the label {name!r} as a task's field. Reword it."
             )
-        if any(character < " " for character in label.name + " ".join(label.description.split())):
-            raise EmoLabelError(f"The label {label.name!r} holds a control character. Remove it.")
+    for name in scheme.emotions if _LAYOUTS.get(question.kind) == "rows" else ():
+        if name in _TAKEN_NAMES or results.is_bookkeeping(name) or "@" in name:
+            raise EmoLabelError(f"Label Studio cannot store ratings under the name {name!r}. Reword it.")
+    prose = [label.description for label in scheme.labels] + [level.name for level in question.levels]
+    prose += [*astuple(words), *(scale.low_words + scale.high_words for scale in question.scales)]
+    for text in (*scheme.names, *(" ".join(text.split()) for text in prose)):
+        if any(character < " " for character in text):
+            raise EmoLabelError(f"{text!r} holds a control character. Remove it.")
 
 
-def assign_hotkeys(labels: Sequence[str]) -> list[str]:
-    """Give each label a key: its initial, or else another of its letters, or else any that is left.
-
-    Keys belong to labels, not to places on the shortlist, so that hands can learn them. Basic emotions choose first.
-
-    Args:
-        labels: No more labels than there are `KEYS`.
-
-    >>> assign_hotkeys(["serenity", "sadness", "surprise"])
-    ['e', 's', 'r']
-    """
-    free = dict.fromkeys(KEYS)
-    letters = [[letter for letter in label.lower() if letter in ascii_lowercase] for label in labels]
-    keys: dict[int, str] = {}
-    basic = [place for place, label in enumerate(labels) if label_key(label) in (*wheel.PETALS, wheel.NEUTRAL)]
-    for places in (basic, range(len(labels))):
-        for wishes in ([own[:1] for own in letters], letters, [list(KEYS)] * len(labels)):
-            for place in places:
-                if place not in keys and (key := next((key for key in wishes[place] if key in free), None)):
-                    keys[place] = key
-                    del free[key]
-    return [keys[place] for place in range(len(labels))]
+def _css_string(text: str) -> str:
+    return "".join(f"\\{ord(character):06x}" for character in text)
 
 
 @cache
@@ -118,5 +143,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"results": results, "answer_view": ANSWER_VIEW, "edition": EDITION, "other_key": OTHER_KEY}
+    templates.globals |= {"results": results, "views": config_reader, "hotkeys": hotkeys, "edition": EDITION}
+    templates.filters["as_value"] = as_value
     return templates

@@ -6,17 +6,23 @@ screen, and `renewed` brings it up to date. `shortlist_copies` stops earlier pre
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from emolabel_config import screens
+from emolabel_config.answer import NO_EMOTION
+from emolabel_config.config_reader import ANSWER_VIEW, NO_EMOTION_VIEW, ROW_VIEW, listed_control
+from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.hotkeys import OTHER_KEY
 from emolabel_config.question import Question, Ranking
 from emolabel_config.results import is_bookkeeping
 from emolabel_config.tags import attribute, find_tags, find_views, read_xml, write_xml
+from emolabel_config.words import Words
 
 _OUR_FIRST_RULE = re.compile(r"\.emo\s*\{\s*--ink")
-_LEFTOVERS = re.compile(r"/\* EmoLabel screen.*?\*/|@container[^{}]*\{\s*\}")
+_LEFTOVERS = re.compile(r"/\* EmoLabel screen.*?\*/|@(container|media)[^{}]*\{\s*\}")
 _RULE = re.compile(r"([^{}/;]+)\{([^{}]*)\}")
 # Label Studio deals the keys 1 to 9 and then 0 to these tags, where they have none. It never deals the spare ones.
 _TAGS_WITH_KEYS = ("choice", "label", "rating", "number", "filter", "shortcut", "timeseries")
@@ -55,10 +61,17 @@ def with_shortlist(xml: str, control: str | None = None, slots: int | None = Non
         slots: The shortlist's length. The default is the length that it has, or else half the emotions.
     """
     asked, config = Question.parse(xml, control), read_xml(xml)
-    answer = next(tag for tag in find_tags(config, "choices") if tag.get("name") == asked.control)
+    if asked.has_turns or asked.tag != "choices":
+        raise EmoLabelError(
+            "A shortlist needs one <Choices> about the whole text. This config keeps its look, and "
+            "a connected backend pre-selects its suggestions."
+        )
+    answer = next((tag for tag in find_tags(config, "choices") if tag.get("name") == asked.control), None)
     if (style := _our_style(config)) is None:
+        if answer is None:
+            raise EmoLabelError("The config has lost EmoLabel's style sheet. Print it anew, without --project.")
         style = _add_inset(config, answer, asked)
-    elif answer is not screens.listed_control(config):
+    elif answer is not listed_control(config):
         raise EmoLabelError(f"The config has room for one shortlist, and it is not on {asked.control}.")
     elif slots is None:
         slots = asked.slots
@@ -89,7 +102,8 @@ def shortlist_copies(
             case {"meta": {"ranking": [{"label": _, "score": _}, *_] as ranking}}:
                 scores = {question.label_of(each["label"]) or "": each["score"] for each in ranking}
         scores = {label: score for label, score in scores.items() if label in question.scheme.names}
-        ranked = Ranking(tuple(scores), tuple(scores.values()), min(len(scores), question.slots))
+        neutral = question.scheme.neutral
+        ranked = Ranking(tuple(scores), tuple(scores.values()), min(len(scores), question.slots), neutral)
         copy = question.prediction(ranked, shown["model_version"])
         copy["result"] += [each for each in shown["result"] if each.get("from_name") != question.control]
         yield copy | {"task": shown["task"], "score": shown["score"]}
@@ -114,7 +128,7 @@ def _add_inset(config: Element, answer: Element, asked: Question) -> Element:
     style = SubElement(inset, "Style")
     parent = _parent(config, answer)
     parent[list(parent).index(answer)] = inset
-    SubElement(SubElement(inset, "View", className="emo-answer"), "View", className=screens.ANSWER_VIEW).append(answer)
+    SubElement(SubElement(inset, "View", className="emo-answer"), "View", className=ANSWER_VIEW).append(answer)
     return style
 
 
@@ -125,22 +139,38 @@ def _follows_any_control(tag: Element, asked: Question) -> bool:
 
 
 def _renew(config: Element, style: Element, slots: int) -> None:
-    answer, old_style = screens.listed_control(config), style.text or ""
-    labels = [] if answer is None else [choice.get("value", "") for choice in find_tags(answer, "choice")]
-    layout: screens.Layout = (
-        "wheel" if "--shape" in old_style else "list" if find_views(config, "emo-task") else "inset"
-    )
-    style.text = screens.style_sheet(layout, labels, slots)
-    if own_rules := _without(old_style, screens.style_sheet(layout, labels, 1) + screens.fill("edition-1.css")):
+    old_style = style.text or ""
+    layout = _layout(config, old_style)
+    rows = [tag for view in find_views(config, ROW_VIEW) for tag in find_tags(view, "choices")]
+    answer = rows[0] if rows else listed_control(config)
+    if rows:
+        options = [Element("Choice", value=row.get("name", "")) for row in rows]
+    else:
+        options = [] if answer is None else list(find_tags(answer, "choice"))
+    labels = [option.get("value", "") for option in options]
+    marked = (place for place, option in enumerate(options) if attribute(option, "neutral").lower() == "true")
+    known = (place for place, label in enumerate(labels) if known_emotion(label) == NO_EMOTION)
+    neutral = next(chain(marked, known), None) if layout != "ticks" else None
+    style.text = screens.style_sheet(layout, labels, slots, neutral)
+    ours = screens.style_sheet(layout, labels, 1, neutral) + screens.fill("earlier-editions.css")
+    if own_rules := _without(old_style, ours):
         parent, own = _parent(config, style), Element("Style")
         own.text = own_rules
         parent.insert(list(parent).index(style) + 1, own)
     if answer is None:
         return
     for screen in find_views(config, "emo")[:1]:
-        _renew_ranks(screen, answer, slots)
-    if slots and layout != "wheel":
+        _renew_ranks(screen, options, attribute(answer, "toName"), slots)
+    if slots and layout not in ("wheel", "rows"):
         _renew_other(config, answer, labels)
+
+
+def _layout(config: Element, style: str) -> screens.Layout:
+    if find_views(config, ROW_VIEW):
+        return "rows"
+    if find_views(config, NO_EMOTION_VIEW):
+        return "ticks"
+    return "wheel" if "--shape" in style else "list" if find_views(config, "emo-task") else "inset"
 
 
 def _without(css: str, ours: str) -> str:
@@ -160,25 +190,26 @@ def _bare(selector: str, declaration: str) -> str:
     return "".join(f"{selector}{{{declaration}".split())
 
 
-def _renew_ranks(screen: Element, answer: Element, slots: int) -> None:
+def _renew_ranks(screen: Element, options: list[Element], text_tag: str, slots: int) -> None:
     views = find_views(screen, "emo-rank")
     # A label that was taken out stays at the end, as Label Studio refuses a config without a value that is in use.
     choices: dict[str, str] = {}
-    for control in (answer, *views):
-        for choice in find_tags(control, "choice"):
-            choices.setdefault(choice.get("alias") or choice.get("value", ""), choice.get("value", ""))
+    for choice in (*options, *(tag for view in views for tag in find_tags(view, "choice"))):
+        choices.setdefault(choice.get("alias") or choice.get("value", ""), choice.get("value", ""))
+    for box in (tag for view in find_views(screen, NO_EMOTION_VIEW) for tag in find_tags(view, "choice")):
+        choices.setdefault(stored := box.get("alias") or box.get("value", ""), stored)
     for view in views:
         _parent(screen, view).remove(view)
-    text_tag = attribute(answer, "toName")
     screen.extend(read_xml(screens.fill("ranks.xml", slots=slots, choices=choices, text_tag=text_tag)))
 
 
 def _renew_other(config: Element, answer: Element, labels: list[str]) -> None:
     if not find_views(config, "emo-other"):
-        other = read_xml(screens.fill("other.xml", labels=labels, text_tag=attribute(answer, "toName")))
-        _parent(config, find_views(config, screens.ANSWER_VIEW)[0]).extend(other)
+        words = Words(other="More") if "other" in map(str.lower, labels) else Words()
+        other = read_xml(screens.fill("other.xml", words=words, text_tag=attribute(answer, "toName")))
+        _parent(config, find_views(config, ANSWER_VIEW)[0]).extend(other)
     for switch in find_tags(find_views(config, "emo-other")[0], "choice"):
-        if switch.get("hotkey") == screens.OTHER_KEY:
+        if switch.get("hotkey") == OTHER_KEY:
             switch.set("hotkey", _free_key(config, switch))
 
 
@@ -189,8 +220,8 @@ def _free_key(config: Element, switch: Element) -> str:
     to_deal = sum(not attribute(tag, "hotkey") for tag in find_tags(config, *_TAGS_WITH_KEYS))
     from_task = any(tag.get("value") or tag.get("on") for tag in find_tags(config, "choices", "labels", "repeater"))
     if from_task or to_deal > len(set("123456789") - taken):
-        taken.add(screens.OTHER_KEY)
-    return next((key for key in (screens.OTHER_KEY, *_SPARE_KEYS) if key not in taken), "alt+shift+0")
+        taken.add(OTHER_KEY)
+    return next((key for key in (OTHER_KEY, *_SPARE_KEYS) if key not in taken), "alt+shift+0")
 
 
 def _our_style(config: Element) -> Element | None:

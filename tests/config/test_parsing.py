@@ -75,10 +75,6 @@ def test_the_text_is_read_as_the_tag_reads_it(tag, data, text):
         (config(TEXT), "no <Choices>"),
         (config(TEXT, choices("q", "joy")), "at least two"),
         (config('<Image name="body" value="$url"/>', choices("q", "joy", "fear")), "must name a <Text>"),
-        (
-            config('<Text name="body" value="$u" valueType="url"/>', choices("q", "joy", "fear")),
-            "never fetches",
-        ),
         (config('<Text name="body" value="fixed"/>', choices("q", "joy", "fear")), "field of the task"),
         (config(TEXT, choices("q", "a", "b", attributes='toName="body" perRegion="true"')), "regions"),
         (config(TEXT, choices("q", "a", "b"), choices("r", "c", "d")), "extra params"),

@@ -96,7 +96,7 @@ def test_a_shortlist_can_be_made_longer():
 @pytest.mark.parametrize("xml", [*TODAY.values(), with_shortlist(own_config())], ids=[*TODAY, "inset"])
 def test_no_rule_reaches_outside_our_own_elements(xml):
     [css] = styles(xml)
-    css = re.sub(r"/\*.*?\*/|@container[^{]*\{", "", css)
+    css = re.sub(r"/\*.*?\*/|@(?:container|media)[^{]*\{", "", css)
     while "(" in css:
         css = re.sub(r"\([^()]*\)", "", css)
     selectors = [each.strip() for rule in re.findall(r"([^{}]+)\{", css) for each in rule.split(",")]

@@ -1,6 +1,6 @@
       <View className="emo-other">
         <Choices name="{{ results.OTHER }}" toName="{{ text_tag }}">
-          <Choice value="{{ "More" if "other" in labels | map("lower") else "Other" }}" hotkey="{{ other_key }}" hint="Show the rest of the emotions."/>
+          <Choice value="{{ words.other | as_value }}" hotkey="{{ hotkeys.OTHER_KEY }}" hint="{{ words.other_hint }}"/>
         </Choices>
       </View>
 

@@ -2,9 +2,8 @@
 {% for place in range(1, slots + 1) %}
     <View className="emo-rank emo-rank{{ place }}">
       <Choices name="{{ results.rank_control(place) }}" toName="{{ text_tag }}">
-        {# Without a key of its own, a hidden choice would be given a digit. #}
         {% for stored, label in choices.items() %}
-        <Choice value="{{ label }}"{% if stored != label %} alias="{{ stored }}"{% endif %} hotkey="ctrl+alt+shift+f12"/>
+        <Choice value="{{ label }}"{% if stored != label %} alias="{{ stored }}"{% endif %} hotkey="{{ hotkeys.NO_KEY }}"/>
         {% endfor %}
       </Choices>
     </View>

@@ -1,8 +1,18 @@
-{% set labels, slots, text_tag = question.scheme.names, question.slots, question.text_tag %}
+{% set slots, text_tag = question.slots, question.text_tag %}
+{# While "No emotion" is ticked, Label Studio neither requires nor stores a control with these attributes. #}
+{% set required = {
+  "required": "true",
+  "requiredMessage": words.required,
+  "visibleWhen": "choice-unselected" if box else none,
+  "whenTagName": results.NO_EMOTION_CONTROL if box else none,
+} %}
 <View>
   <Style>
     {{ style | indent(4) | safe }}
   </Style>
+  {% if own_empty_text %}
+  <Style>.emo-text .lsf-richtext__container::before{content:'{{ own_empty_text }}' / ''}</Style>
+  {% endif %}
   <View className="emo">
     <View className="emo-task">
       {% if context %}
@@ -10,26 +20,27 @@
       {% endif %}
       <View className="emo-text"><Text name="{{ text_tag }}" value="{{ question.source.template }}"/></View>
       {% if votes %}
-      <View className="emo-votes"><Header value="The annotators' votes. Your answer decides." style="margin:0;font-size:14px"/><Text name="votes" value="$votes"/></View>
+      <View className="emo-votes"><Header value="{{ words.votes | as_value }}" style="margin:0;font-size:14px"/><Text name="votes" value="$votes"/></View>
       {% endif %}
-      <Header value="Which is the dominant emotion in this sentence?" style="margin:16px 4px 10px;font-size:17px;line-height:1.4"/>
+      <Header value="{{ words.question | as_value }}" style="margin:16px 4px 10px;font-size:17px;line-height:1.4"/>
     </View>
     <View className="emo-answer">
-      <View className="{{ answer_view }}">
-        <Choices name="{{ question.control }}" toName="{{ text_tag }}" choice="single-radio" required="true" requiredMessage="Choose one emotion first.">
-          {% for label in question.scheme.labels %}
-          {% set stored, key = question.stored_values[loop.index0], hotkeys[loop.index0] %}
+      {% include "rows.xml" if layout == "rows" else "options.xml" %}
+
+      {% if box %}
+      <View className="{{ views.NO_EMOTION_VIEW }}">
+        <Choices name="{{ results.NO_EMOTION_CONTROL }}" toName="{{ text_tag }}">
           <Choice{{ {
-            "value": label.name,
-            "alias": stored if stored != label.name else none,
-            "hotkey": key,
-            "hint": label.description or none,
-            "html": "<span class='emo-name'>%s<kbd>%s</kbd></span>" | format(label.name | e, key) | forceescape if layout == "wheel" else none,
+            "value": words.no_emotion | as_value,
+            "alias": box.label.name if box.label else "neutral",
+            "neutral": "true" if box.label else none,
+            "hotkey": box.key,
+            "hint": box.label and box.label.description or none,
           } | xmlattr }}/>
-          {% endfor %}
         </Choices>
       </View>
-      {% if slots and layout != "wheel" %}
+      {% endif %}
+      {% if slots and layout in ("list", "ticks") %}
       {% include "other.xml" %}
       {% endif %}
     </View>

@@ -3,13 +3,30 @@ from typing import Annotated
 import typer
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_scripts.options import LabelsOption, QuestionOption, SchemeOption, chosen_scheme, project_number
+from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme, project_number
 from emolabel_scripts.output import note, say
 
 
 def config(
     scheme: SchemeOption = None,
     labels: LabelsOption = None,
+    answer: Annotated[
+        str | None, typer.Option(metavar="KIND", help="one, several, intensities or ratings. Default: one.")
+    ] = None,
+    levels: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="The levels of intensities, lowest first. Default: 0 to 3.")
+    ] = None,
+    scales: Annotated[
+        str | None,
+        typer.Option(metavar="A:1-5,B", help="The scales of ratings. Default: valence and arousal from 1 to 9."),
+    ] = None,
+    neutral: Annotated[
+        str | None, typer.Option(metavar="LABEL", help='Which of your labels says "no emotion".')
+    ] = None,
+    words: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=TEXT", help="Replace fixed words, as in other=Andere. Repeat it for more."),
+    ] = None,
     top: Annotated[
         int | None, typer.Option(metavar="K", min=1, help="The shortlist's length. Default: half the emotions.")
     ] = None,
@@ -22,23 +39,34 @@ def config(
             help="Put a shortlist into this project's config, or renew the one it has.",
         ),
     ] = None,
-    question: QuestionOption = None,
+    question: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The question's words. With --project, the name of the control to use."),
+    ] = None,
     save: Annotated[
         bool, typer.Option("--save", help="Store the config in the project, and show its predictions as shortlists.")
     ] = False,
 ) -> None:
     """Print a labelling config to paste into a Label Studio project."""
     from emolabel_config.question import Question
-    from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme
+    from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme, scheme_from_labels
 
     if project is None:
         if save:
             raise EmoLabelError("--save needs a project to store the config in. Name one with --project.")
-        asked = Question.for_scheme(chosen_scheme(scheme, labels) or get_scheme(DEFAULT_SCHEME), top)
+        chosen = chosen_scheme(scheme, labels)
+        if neutral is not None:
+            chosen = scheme_from_labels((chosen or get_scheme(DEFAULT_SCHEME)).names, neutral=neutral)
+        own_words = dict(map(_name_and_text, words or ())) | ({} if question is None else {"question": question})
+        asked = Question.for_scheme(chosen, top, kind=answer or "one", levels=levels, scales=scales, words=own_words)
+        if top and not asked.slots:
+            raise EmoLabelError("Ratings have no shortlist. Leave out --top.")
         print(asked.render(context=context))
         return
-    if scheme or labels or context:
-        raise EmoLabelError("A project keeps its own labels and fields. Leave out --scheme, --labels and --context.")
+    if any((scheme, labels, answer, levels, scales, neutral, words, context)):
+        raise EmoLabelError(
+            "A project keeps its own labels, answer and fields. Give --project only --top, --question and --save."
+        )
     import orjson
 
     from emolabel_backend.label_studio.backends import asked_question
@@ -65,3 +93,10 @@ def config(
     if copies:
         gateway.import_predictions(project, list(map(orjson.dumps, copies)))
         say(f"Predictions that now show as a shortlist: {len(copies)}. The originals are kept.")
+
+
+def _name_and_text(option: str) -> tuple[str, str]:
+    name, equals, text = option.partition("=")
+    if not equals:
+        raise EmoLabelError(f"--words takes a name and a text, as in other=Andere, not {option!r}.")
+    return name.strip(), text

@@ -1,0 +1,60 @@
+"""Every fixed word of the labelling screens, and how a user replaces them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+from emolabel_config.errors import EmoLabelError
+from emolabel_config.kinds import Kind
+
+_QUESTIONS: dict[Kind, str] = {
+    "one": "Which is the dominant emotion in this sentence?",
+    "several": "Which emotions does this text express?",
+    "intensities": "How strongly does this text express each emotion?",
+    "ratings": "Where does this text lie on each scale?",
+}
+_REMINDERS: dict[Kind, str] = {
+    "one": "Choose one emotion first.",
+    "several": 'Tick an emotion or "{}" first.',
+    "intensities": 'Rate every emotion, or tick "{}".',
+    "ratings": "Rate every scale first.",
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """What a screen says besides its labels, levels and scales."""
+
+    question: str = _QUESTIONS["one"]
+    required: str = _REMINDERS["one"]
+    """Shown on a try to submit without a whole answer."""
+    other: str = "Other"
+    other_hint: str = "Show the rest of the emotions."
+    no_emotion: str = "No emotion"
+    empty_text: str = "This text is empty."
+    votes: str = "The annotators' votes. Your answer decides."
+    guidelines: str = ""
+    """Plain text in place of the standard instructions."""
+
+
+WORD_NAMES = tuple(field.name for field in fields(Words))
+
+
+def words_for(kind: Kind, own: Mapping[str, object]) -> Words:
+    """The standard words of a kind of answer, with the user's in their place.
+
+    Args:
+        kind: The kind of answer.
+        own: Text in any language, by one of `WORD_NAMES`.
+
+    >>> words_for("several", {"no_emotion": "Calm"}).required
+    'Tick an emotion or "Calm" first.'
+    """
+    given = {}
+    for name, text in own.items():
+        if name not in WORD_NAMES:
+            raise EmoLabelError(f"The screen has no words named {name!r}. Use {', '.join(WORD_NAMES)}.")
+        if not isinstance(text, str) or not text.strip():
+            raise EmoLabelError(f"The words for {name} must be some text, not {text!r}.")
+        given[name] = text.strip() if name == "guidelines" else " ".join(text.split())
+    reminder = _REMINDERS[kind].format(given.get("no_emotion", Words.no_emotion))
+    return Words(**{"question": _QUESTIONS[kind], "required": reminder} | given)
