@@ -217,6 +217,8 @@ def _text(control: Element, config: Element) -> tuple[str, TextSource]:
     text, tag = texts[name], texts[name].tag.lower()
     if not VARIABLE.search(text.get("value", "")):
         raise EmoLabelError(f'Its <{text.tag}> tag must take a field of the task, as in value="$text".')
+    if _is_set(control, "labeling"):
+        raise EmoLabelError("It labels spans that annotators have yet to mark, and EmoLabel ranks whole texts.")
     by_region = _is_set(control, "perRegion") or control.tag.lower() == "paragraphlabels"
     if by_region and tag != "paragraphs":
         raise EmoLabelError(
@@ -267,6 +269,11 @@ def _most_emotional(controls: list[Control]) -> Control:
 
     if any(evidence(best := max(controls, key=evidence))):
         return best
+    if len(rated := [each.control for each in controls if known_emotion(each.control)]) > 1:
+        raise EmoLabelError(
+            f"The config rates emotions in controls of their own ({', '.join(rated)}), where a suggestion could only "
+            "pre-select the ratings. Use the screen that `emolabel config --answer intensities` prints."
+        )
     plain = [each for each in controls if each.tag == "choices"] or controls
     if len(plain) > 1:
         names = ", ".join(each.control for each in controls)

@@ -134,7 +134,11 @@ def scheme_from_labels(
     'positive'
     """
     described = descriptions or {}
-    labels = [_label(name.strip(), described.get(name)) for name in names]
+    names = list(names)
+    # The stock descriptions are in English, which "neutral" or "surprise" among French labels is not.
+    in_english = [bool(known_emotion(name, english_only=True)) for name in names if known_emotion(name)]
+    is_english = 2 * sum(in_english) >= len(in_english)
+    labels = [_label(name.strip(), described.get(name), is_english) for name in names]
     keys = [label_key(label.name) for label in labels]
     _check(keys)
     if neutral is not None:
@@ -163,12 +167,11 @@ def as_scheme(scheme: SchemeLike) -> Scheme:
     return get_scheme(scheme) if isinstance(scheme, str) else scheme_from_labels(map(str, scheme))
 
 
-def _label(name: str, description: str | None) -> Label:
+def _label(name: str, description: str | None, is_english: bool) -> Label:
     if (emotion := known_emotion(name)) is None:
         return Label(name, description or "", _SENTIMENTS.get(label_key(name), "either"))
     known = emotions()[emotion]
-    usual = known["description"] if known_emotion(name, english_only=True) else ""
-    return Label(name, description or usual, known["polarity"])
+    return Label(name, description or (known["description"] if is_english else ""), known["polarity"])
 
 
 def _check(keys: list[str]) -> None:

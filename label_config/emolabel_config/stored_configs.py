@@ -94,9 +94,9 @@ def shortlist_copies(
     """
     in_order = sorted(predictions, key=lambda each: (each["model_version"] == shown_version, each["id"]))
     for shown in {each["task"]: each for each in in_order}.values() if question.slots else ():
-        if not (labels := question.decode(shown["result"]).labels):
+        entry = next((each for each in shown["result"] if each.get("from_name") == question.control), None)
+        if entry is None or not (labels := question.decode(shown["result"]).labels):
             continue
-        [entry, *_] = [each for each in shown["result"] if each.get("from_name") == question.control]
         scores = dict.fromkeys(labels, entry.get("score") or shown["score"] or 0)
         match entry:
             case {"meta": {"ranking": [{"label": _, "score": _}, *_] as ranking}}:
@@ -197,7 +197,9 @@ def _renew_ranks(screen: Element, options: list[Element], text_tag: str, slots: 
     for choice in (*options, *(tag for view in views for tag in find_tags(view, "choice"))):
         choices.setdefault(choice.get("alias") or choice.get("value", ""), choice.get("value", ""))
     for box in (tag for view in find_views(screen, NO_EMOTION_VIEW) for tag in find_tags(view, "choice")):
-        choices.setdefault(stored := box.get("alias") or box.get("value", ""), stored)
+        if attribute(box, "neutral"):
+            stored = box.get("alias") or box.get("value", "")
+            choices.setdefault(stored, stored)
     for view in views:
         _parent(screen, view).remove(view)
     screen.extend(read_xml(screens.fill("ranks.xml", slots=slots, choices=choices, text_tag=text_tag)))

@@ -23,6 +23,10 @@ def config(
     neutral: Annotated[
         str | None, typer.Option(metavar="LABEL", help='Which of your labels says "no emotion".')
     ] = None,
+    describe: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL=TEXT", help="What annotators are told of a label. Repeat it for more."),
+    ] = None,
     words: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=TEXT", help="Replace fixed words, as in other=Andere. Repeat it for more."),
@@ -50,20 +54,22 @@ def config(
     """Print a labelling config to paste into a Label Studio project."""
     from emolabel_config.question import Question
     from emolabel_config.schemes import DEFAULT_SCHEME, get_scheme, scheme_from_labels
+    from emolabel_config.words import WORD_NAMES
 
     if project is None:
         if save:
             raise EmoLabelError("--save needs a project to store the config in. Name one with --project.")
         chosen = chosen_scheme(scheme, labels)
-        if neutral is not None:
-            chosen = scheme_from_labels((chosen or get_scheme(DEFAULT_SCHEME)).names, neutral=neutral)
-        own_words = dict(map(_name_and_text, words or ())) | ({} if question is None else {"question": question})
+        if neutral or describe:
+            names = (chosen or get_scheme(DEFAULT_SCHEME)).names
+            chosen = scheme_from_labels(names, _by_name("--describe", describe, names), neutral)
+        own_words = _by_name("--words", words, WORD_NAMES) | ({} if question is None else {"question": question})
         asked = Question.for_scheme(chosen, top, kind=answer or "one", levels=levels, scales=scales, words=own_words)
         if top and not asked.slots:
             raise EmoLabelError("Ratings have no shortlist. Leave out --top.")
         print(asked.render(context=context))
         return
-    if any((scheme, labels, answer, levels, scales, neutral, words, context)):
+    if any((scheme, labels, answer, levels, scales, neutral, describe, words, context)):
         raise EmoLabelError(
             "A project keeps its own labels, answer and fields. Give --project only --top, --question and --save."
         )
@@ -95,8 +101,11 @@ def config(
         say(f"Predictions that now show as a shortlist: {len(copies)}. The originals are kept.")
 
 
-def _name_and_text(option: str) -> tuple[str, str]:
-    name, equals, text = option.partition("=")
-    if not equals:
-        raise EmoLabelError(f"--words takes a name and a text, as in other=Andere, not {option!r}.")
-    return name.strip(), text
+def _by_name(option: str, pairs: list[str] | None, names: tuple[str, ...]) -> dict[str, str]:
+    texts = {}
+    for pair in pairs or ():
+        name, equals, text = pair.partition("=")
+        if not equals or name.strip() not in names:
+            raise EmoLabelError(f"{option} takes NAME=TEXT, not {pair!r}. The names are {', '.join(names)}.")
+        texts[name.strip()] = text
+    return texts
