@@ -63,7 +63,7 @@ def preselected_entries(asked: Control, scores: Mapping[str, float], turn: int, 
 def _about_turn(asked: Control, entry: dict[str, Any], turn: int, text: str) -> list[dict[str, Any]]:
     length = len(text.encode("utf-16-le", "replace")) // 2  # As JavaScript counts.
     span = {"start": str(turn), "end": str(turn), "startOffset": 0, "endOffset": length, "text": text}
-    region = {"id": f"turn-{turn}", "to_name": asked.text_tag}  # Entries with one id are about one region.
+    region = {"id": f"{asked.text_tag}-{turn}", "to_name": asked.text_tag}  # Entries with one id share a region.
     answer = entry | region | {"value": span | entry["value"]}
     if asked.region is None:
         return [answer]

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.kinds import KINDS
 from emolabel_config.question import Question, Ranking
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 from emolabel_config.stored_configs import is_outdated, renewed, shortlist_copies, with_shortlist
@@ -59,6 +60,25 @@ def test_a_renewed_screen_is_the_one_that_is_made_today(name):
     assert not is_outdated(TODAY[name])
 
 
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("configs-edition-2").glob("*.xml")), ids=lambda path: path.stem
+)
+def test_a_screen_from_before_the_kinds_of_answer_is_renewed(path):
+    old = path.read_text()
+    new = renewed(old)
+    assert (is_outdated(old), is_outdated(new), len(styles(new))) == (True, False, 1)
+    assert Question.parse(new) == Question.parse(old)
+    if path.stem == "shortlist":
+        today = Question.parse(old).render(panel_url="http://127.0.0.1:1/panel.svg", context=True, votes=True)
+        assert bare(new) == bare(today)
+
+
+@pytest.mark.parametrize("kind", ["one", "several", "intensities"])
+def test_a_blind_screen_of_any_kind_can_get_a_shortlist(kind):
+    question = Question.for_scheme(scheme_from_labels(["a", "b", "c", "d"], neutral="b"), 2, kind=kind)
+    assert bare(with_shortlist(question.with_slots(0).render(), slots=2)) == bare(question.render())
+
+
 def test_a_config_that_is_not_ours_is_left_alone():
     xml = own_config("<Style>[class*=tooltip]{pointer-events:none}</Style>")
     assert (is_outdated(xml), renewed(xml)) == (False, xml)
@@ -93,7 +113,11 @@ def test_a_shortlist_can_be_made_longer():
     assert Question.parse(with_shortlist(STORED["inset"], slots=3)).slots == 3
 
 
-@pytest.mark.parametrize("xml", [*TODAY.values(), with_shortlist(own_config())], ids=[*TODAY, "inset"])
+@pytest.mark.parametrize(
+    "xml",
+    [*TODAY.values(), with_shortlist(own_config()), *(Question.for_scheme(kind=kind).render() for kind in KINDS)],
+    ids=[*TODAY, "inset", *KINDS],
+)
 def test_no_rule_reaches_outside_our_own_elements(xml):
     [css] = styles(xml)
     css = re.sub(r"/\*.*?\*/|@(?:container|media)[^{]*\{", "", css)

@@ -6,16 +6,25 @@ import pytest
 from playwright.sync_api import expect
 
 from emolabel_backend.label_studio.backends import attach_backend
-from emolabel_config.question import Question, Ranking
+from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme, scheme_from_labels
 from emolabel_config.stored_configs import is_outdated, with_shortlist
 
-expect.set_options(timeout=60_000)
+from .annotators import (
+    SENTENCE,
+    Hand,
+    answers,
+    open_from_table,
+    option,
+    options_on_screen,
+    saved,
+    wait_for_task,
+    words_box,
+)
 
 EKMAN = Question.for_scheme(get_scheme("ekman"))
 WHEEL = Question.for_scheme(get_scheme("plutchik-wheel"))
-RELEASED = Path(__file__).parents[1] / "config/configs-0.2.0"
-SENTENCE = "I can't believe they cancelled the concert an hour before it was due to start."
+RELEASED = Path(__file__).parents[2] / "config/configs-0.2.0"
 TEXTS = {
     "I am terrified that something is hiding in the cellar.": "fear",
     "What wonderful news, I am so happy for you!": "joy",
@@ -31,106 +40,6 @@ def own_config(before="", attributes=""):
       <View style="display:flex"><View>
         <Choices name="mood" toName="body" showInline="true" {attributes}>{MOODS}</Choices>
       </View><Header value="Beside it"/></View></View>"""
-
-
-class Hand:
-    """Does what an annotator does, with one device."""
-
-    def __init__(self, page, device):
-        self.page, self.device = page, device
-
-    def choose(self, label):
-        if self.device == "key":
-            self.page.keyboard.press({"Other": "0"}.get(label, label[0]))
-        else:
-            # On the wheel every option fills the square and is clipped, so people aim at its name.
-            self._point_at(option(self.page, label).get_by_text(label).first)
-        expect(option(self.page, label).locator("input")).to_be_checked()
-
-    def press(self, button):
-        """Returns the result that Label Studio stored."""
-        with self.page.expect_response(lambda got: "/annotations" in got.url and got.request.method != "GET") as saved:
-            if self.device == "key":
-                self.page.keyboard.press("Control+Space" if button == "Skip" else "Control+Enter")
-            else:
-                self._point_at(self.page.locator(".lsf-controls").get_by_text(button, exact=True))
-        assert saved.value.ok
-        return saved.value.json()["result"]
-
-    def _point_at(self, target):
-        target.tap() if self.device == "touch" else target.click()
-
-
-def options_on_screen(page):
-    """In reading order. The order is the style sheet's doing, so the DOM does not have it."""
-    return page.locator(".emo-answer label").evaluate_all(
-        """labels => labels.map(label => [label.getBoundingClientRect(), label.querySelector("input").name])
-            .filter(([box]) => box.width).sort(([a], [b]) => a.y - b.y || a.x - b.x).map(([, name]) => name)"""
-    )
-
-
-def option(page, label):
-    return page.locator(f".emo-answer label:has(input[name='{label}'])")
-
-
-def wait_for_task(page, text):
-    expect(page.locator(".lsf-richtext__container").get_by_text(text, exact=True)).to_be_visible()
-
-
-def words_box(locator):
-    """Where an element's words are drawn, which can be outside the element."""
-    return locator.evaluate(
-        """tag => { const range = new Range(); range.selectNodeContents(tag);
-            return range.getBoundingClientRect().toJSON() }"""
-    )
-
-
-def saved(gateway, project):
-    """Each task's first annotation, as Label Studio exports it."""
-    tasks = gateway.request("GET", f"/api/projects/{project.id}/export", params={"exportType": "JSON"})
-    return {task["data"]["text"]: task["annotations"][0] for task in tasks}
-
-
-def answers(gateway, project):
-    question = Question.parse(gateway.project(project.id).label_config)
-    return {
-        text: "skipped" if annotation["was_cancelled"] else question.decode(annotation["result"])
-        for text, annotation in saved(gateway, project).items()
-    }
-
-
-def open_from_table(page, gateway, project):
-    page.goto(f"{gateway.url}/projects/{project.id}/data?task={gateway.first_tasks(project.id, 1)[0]['id']}")
-    expect(page.locator(".emo-answer")).to_be_visible()
-
-
-@pytest.fixture
-def make_project(gateway):
-    """Make a project whose tasks were imported with one shortlist."""
-
-    def make(config, shortlist=(), texts=(SENTENCE,)):
-        project = gateway.create_project("Screens", config, model_version="v1")
-        question = Question.parse(config)
-        order = (*shortlist, *(label for label in question.scheme.names if label not in shortlist))
-        prediction = question.prediction(Ranking(order, (0.1,) * len(order), len(shortlist)), "v1")
-        fields = {"item": "1", "context": "Said before.", "votes": "joy 1, fear 1"}
-        gateway.import_tasks(
-            project.id, [{"data": fields | {"text": text}, "predictions": [prediction]} for text in texts]
-        )
-        return project
-
-    return make
-
-
-@pytest.fixture
-def open_stream(gateway, label_studio, page_for):
-    def open_project(project, **options):
-        page = page_for(label_studio, **options)
-        page.goto(gateway.labelling_url(project.id))
-        expect(page.locator(".emo")).to_be_attached()
-        return page
-
-    return open_project
 
 
 SCREENS = {
@@ -185,11 +94,11 @@ def test_live_shortlists_come_in_order_and_other_is_no_answer(gateway, backend_u
     for text, emotion in TEXTS.items():
         wait_for_task(page, text)
         expect(option(page, "Other")).to_be_visible()
-        *shown, other = options_on_screen(page)
-        assert (len(shown), shown[0], other) == (3, emotion, "Other")
+        first = options_on_screen(page)
+        shown = first[:3]
+        assert (shown[0], first.count("neutral"), first[-1]) == (emotion, 1, "Other")
         hand.choose("Other")
-        rest = [label for label in EKMAN.scheme.names if label not in shown]
-        assert options_on_screen(page) == [*shown, "Other", *rest]
+        assert options_on_screen(page) == [*first, *(label for label in EKMAN.scheme.names if label not in first)]
         if emotion == "fear":
             page.get_by_role("button", name="Submit").first.click()
             expect(page.get_by_text("Choose one emotion first.")).to_be_visible()
@@ -246,7 +155,7 @@ def test_the_wheel_can_be_read_on_a_low_screen_and_takes_every_click(gateway, ma
         """parts => parts.filter(part => getComputedStyle(part).getPropertyValue("--lit"))
             .map(part => part.querySelector("input").name)"""
     )
-    assert lit == ["annoyance", "anger", "rage"]
+    assert lit == ["annoyance", "anger", "rage", "neutral"]
     hand = Hand(page, "mouse")
     for label in WHEEL.scheme.names:
         hand.choose(label)
