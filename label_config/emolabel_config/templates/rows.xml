@@ -6,7 +6,8 @@
         {% set own_keys = keys[loop.index0] %}
         <View className="{{ views.ROW_VIEW }}{{ " emo-keyless" if hotkeys.NO_KEY in own_keys }}">
           <View className="emo-about"><Header value="{{ row.name }}" style="margin:0;font-size:17px;line-height:1.2"/>{{ aside("emo-meaning", row.description) }}</View>
-          <Choices name="{{ row.name }}" toName="{{ text_tag }}" choice="single-radio"{{ required | xmlattr }}>
+          {# Label Studio names a radio button by its words, so one level's buttons would be a group across the rows. #}
+          <Choices name="{{ row.name }}" toName="{{ text_tag }}" choice="single"{{ required | xmlattr }}>
             {% for level in question.levels or row.levels %}
             <Choice value="{{ level | string | as_value }}"{% if level.name %} alias="{{ level.value }}"{% endif %} hotkey="{{ own_keys[loop.index0] }}"/>
             {% endfor %}

@@ -52,6 +52,7 @@ def give(hand, question, answer):
         hand.tick(level(page, name, answer.get(name, 0)))
     for scale in question.scales:
         hand.tick(level(page, scale.name, answer[scale.name] - scale.lowest))
+    assert page.locator(".emo-row input:checked").count() == page.locator(".emo-row").count()
 
 
 @pytest.mark.parametrize(
