@@ -5,26 +5,32 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from emolabel_config.answer import Answer
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme
+from emolabel_config.schemes import MAX_LABELS, Scheme, scheme_from_labels
 from emolabel_models.setups import ADJUDICATION
 from emolabel_models.votes.answers import Answers, code_answers
 from emolabel_models.votes.cells import (
     MISSING,
     NO_VALUE,
     Codes,
+    Floats,
     Mask,
+    as_text,
     code_names,
     factorize,
     map_cells,
     renumber,
 )
+from emolabel_models.votes.levels import LevelKind, Levels, level_columns, patterns, read_levels
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
 DECISIONS = "adjudicator's decision"
+RATED = "rated"
+"""Stands in for the label of an answer that only its numbers can spell."""
 
 
 class NoVotesError(EmoLabelError):
@@ -40,11 +46,18 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
         before: The account so far, in which all of `table` counts as used.
     """
     item, items = code_names(table["item"])
-    annotator, annotators = code_names(table["annotator"], key=lambda name: label_key(name).rstrip("."))
+    annotator, annotators = np.zeros(len(table), dtype=np.intp), ["anonymous"]
+    if "annotator" in table:
+        annotator, annotators = code_names(table["annotator"], key=lambda name: label_key(name).rstrip("."))
     skipped = _is_any_of(table, "was_cancelled", ("true", "1", "yes"))
     deciding = _is_any_of(table, "setup", (ADJUDICATION,))
-    wording, wordings = factorize(table["label"])
-    gaps = _gaps(wordings, table, scheme)
+    if rated := level_columns(table):
+        kind, names, numbers = rated[0], tuple(rated[1].values()), read_levels(table, list(rated[1]))
+        scheme = scheme_from_labels(names) if kind == "intensities" and len(names) > 1 else None
+        wording, wordings, gaps = *_wordings_of_levels(kind, names, numbers), {""}
+    else:
+        wording, wordings = factorize(table["label"])
+        gaps = _gaps(wordings, table, scheme)
     empty = np.array([label_key(text).replace(" ", "") in gaps for text in wordings], dtype=bool)[wording]
 
     set_aside = Counter(before.set_aside)
@@ -58,7 +71,7 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
     ):
         set_aside[reason] += int(np.count_nonzero(kept & faulty))
         kept &= ~faulty
-    rows = np.flatnonzero(kept)
+    rows = np.flatnonzero(kept if "annotator" in table else kept & deciding)
     # All adjudicators count as one person, so that an item's latest decision stands.
     keys = item * (len(annotators) + 1) + np.where(deciding, len(annotators), annotator)
     replaced = _superseded(table, rows, _select(keys, rows))
@@ -75,6 +88,13 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
     annotator, annotators = renumber(_select(annotator, rows), annotators)
     unknown, decision = np.full((2, len(items)), MISSING)
     decision[item_rows[decisions]] = answer[decisions]
+    levels = None
+    if rated:
+        unrated, decided = np.full((2, len(names), len(items)), np.nan)
+        decided[:, item_rows[decisions]] = numbers[:, decisions]
+        levels = Levels(
+            kind, names, numbers if len(rows) == len(table) else numbers[:, rows], unrated, unrated, decided
+        )
     return Votes(
         *(_select(item_rows, rows), annotator, _select(answer, rows), items, annotators, answers),
         seed=unknown,
@@ -85,7 +105,22 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
         item_rows=item_rows,
         tally=tally,
         scheme=scheme,
+        levels=levels,
     )
+
+
+def _wordings_of_levels(kind: LevelKind, names: tuple[str, ...], numbers: Floats) -> tuple[Codes, list[str]]:
+    """What a label column would say of each row: see `Votes.answer`."""
+    if kind == "intensities":
+        if (numbers < 0).any():
+            raise EmoLabelError(f"An intensity is {np.nanmin(numbers):g}. Start the levels at 0, for no emotion.")
+        wording, examples = patterns(numbers > 0)
+        wordings = [str(Answer(np.array(names)[row > 0].tolist())) for row in numbers[:, examples].T]
+    elif len(names) == 1 and len((found := patterns(numbers))[1]) <= MAX_LABELS:
+        wording, wordings = found[0], list(map(as_text, numbers[0, found[1]].tolist()))
+    else:
+        wording, wordings = np.zeros(numbers.shape[1], dtype=np.intp), [RATED]
+    return np.where(np.isnan(numbers).all(axis=0), len(wordings), wording), [*wordings, ""]
 
 
 def _superseded(table: pd.DataFrame, rows: Codes, keys: Codes) -> Codes:

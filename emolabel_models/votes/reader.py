@@ -28,6 +28,7 @@ from emolabel_models.votes.items import check_one_text_an_item, join_tables
 from emolabel_models.votes.layouts import to_long_table
 from emolabel_models.votes.layouts.flat_export import FROM_JSON
 from emolabel_models.votes.layouts.sheet import Named, Sheet
+from emolabel_models.votes.levels import level_column
 from emolabel_models.votes.references import Reference, with_column, with_known_labels, with_reference
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.votes import Votes
@@ -117,6 +118,8 @@ def read_votes(
     scheme = None if scheme is None else as_scheme(scheme)
     table = with_known_labels(table, None if collapse else scheme)
     notes = [*(note for sheet in sheets for note in sheet.notes), *notes, *table.attrs.get("notes", ())]
+    if collapse and "label" not in table:
+        raise EmoLabelError("Intensities and ratings cannot be collapsed. Leave out --collapse.")
     if collapse:
         columns = [name for name in ("label", "seed", "gold", "shown", "suggested") if name in table]
         scheme = collapsed_scheme(collapse)
@@ -205,6 +208,8 @@ def _decisions(votes: Votes, decided: Codes) -> pd.DataFrame:
     rows = np.flatnonzero(map_cells(votes.source["setup"], lambda cell: cell.strip().casefold() == ADJUDICATION, bool))
     row_of = dict(zip(votes.item_rows[rows].tolist(), rows.tolist(), strict=True))
     table = votes.source.iloc[[row_of[item] for item in decided.tolist()]]
-    labels = named(votes.decision[decided], votes.answers.names)
-    table = table.drop(columns=["was_cancelled", "lead_time"], errors="ignore")
-    return table.assign(item=named(decided, votes.items), label=labels)
+    table = table.drop(columns=["was_cancelled", "lead_time"], errors="ignore").assign(item=named(decided, votes.items))
+    if levels := votes.levels:
+        columns = [level_column(levels.kind, name) for name in levels.names]
+        return table.assign(**dict(zip(columns, levels.decision[:, decided], strict=True)))
+    return table.assign(label=named(votes.decision[decided], votes.answers.names))

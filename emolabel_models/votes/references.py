@@ -2,13 +2,17 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from emolabel_config.answer import Answer
 from emolabel_config.emotions import emotions, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
@@ -16,12 +20,25 @@ from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.answers import collapse_cells, split_answers
-from emolabel_models.votes.cells import MISSING, NO, NO_VALUE, YES, Codes, factorize, identifier, named
+from emolabel_models.votes.builder import RATED
+from emolabel_models.votes.cells import MISSING, NO, NO_VALUE, YES, Codes, Floats, as_text, factorize, identifier, named
 from emolabel_models.votes.columns import SYNONYMS, own_name
+from emolabel_models.votes.levels import (
+    Levels,
+    level_column,
+    level_columns,
+    parse_levels,
+    patterns,
+    read_levels,
+    spell_levels,
+)
 from emolabel_models.votes.votes import Votes
 
 type Reference = str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any]
-"""A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name."""
+"""A table of `item` (or `text`) and `label`, a mapping from item to label, or a column's name.
+
+In place of `label`, a table may have a column for each emotion or scale.
+"""
 Role = Literal["seed", "gold"]
 
 _ROLES = ("gold", "seed")
@@ -66,7 +83,7 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
             return with_column(votes, role, column)
         if str(reference) in votes.annotators:
             own = votes.annotator == votes.annotators.index(str(reference))
-            labels = pd.Series(named(votes.answer[own], votes.answers.names))
+            labels = pd.Series(spelt_answers(votes, "given")[own])
             noted = votes.noted(f"The {role} labels are those of {reference}, whose votes count like anyone's.")
             return _with_labels(noted, role, votes.item[own], labels, str(reference))
     if isinstance(reference, pd.Series) and reference.index.name is None and reference.index.equals(votes.source.index):
@@ -75,7 +92,9 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
     table, name = _as_table(reference, role)
     if not len(table):
         return votes
-    if (label := column_named(table, [*SYNONYMS[role], *SYNONYMS["label"], *SYNONYMS["gold"]])) is None:
+    label = column_named(table, [*SYNONYMS[role], *SYNONYMS["label"], *SYNONYMS["gold"]])
+    labels = _from_columns(votes, table) if votes.levels or label is None else None
+    if labels is None and label is None:
         raise EmoLabelError(
             f"There is no label column in {name} (found: {listed(table.columns)}). Name that column label."
         )
@@ -89,7 +108,7 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
             f"None of the items in {name} has a vote (the votes are on {listed(votes.items, 3)}). "
             "Use the same ids in both, or give it a text column."
         )
-    return _with_labels(votes, role, items[found], table[label][found], name)
+    return _with_labels(votes, role, items[found], (table[label] if labels is None else labels)[found], name)
 
 
 def with_column(votes: Votes, role: Role, column: str) -> Votes:
@@ -102,20 +121,42 @@ def with_column(votes: Votes, role: Role, column: str) -> Votes:
         marked = np.array([label_key(text) in YES for text in texts])[codes]  # A mark beside a gold label.
         if (votes.gold[items[marked]] == MISSING).any():
             raise EmoLabelError(f"The {column} column marks seeds and gives no label. Put the seed's label in it.")
-        labels = pd.Series(named(np.where(marked, votes.gold[items], MISSING), votes.answers.names))
+        labels = pd.Series(np.where(marked, spelt_answers(votes, "gold")[items], ""))
     return _with_labels(votes, role, items, labels, f"the {column} column")
+
+
+def spelt_answers(votes: Votes, whose: Literal["given", "seed", "gold"]) -> NDArray[np.object_]:
+    """As cells, the answers that were given in the `votes`, or each item's seed or gold, according to `whose`."""
+    cells = named(votes.answer if whose == "given" else getattr(votes, whose), votes.answers.names)
+    if not votes.levels:
+        return cells
+    numbers = getattr(votes.levels, whose)
+    without_levels = (votes.kind == "intensities" and whose != "given") & np.isnan(numbers).any(axis=0)
+    return np.where(without_levels, cells, votes.levels.spelt(numbers))
+
+
+def _from_columns(votes: Votes, table: pd.DataFrame) -> pd.Series | None:
+    """The answers in a table with a column for each emotion or scale, if it is one."""
+    levels = votes.levels
+    names = levels.names if levels else votes.answers.labels
+    found = {name: column_named(table, [name, level_column(levels.kind, name)] if levels else [name]) for name in names}
+    if not (columns := {name: column for name, column in found.items() if column is not None}):
+        return None
+    numbers = read_levels(table, list(columns.values()))
+    pattern, examples = patterns(numbers)
+    cells = []
+    for row in numbers[:, examples].T:
+        kept = ~np.isnan(row) if votes.kind == "ratings" else row > 0
+        answer = Answer(dict(compress(zip(columns, row.tolist(), strict=True), kept)))
+        cells.append("" if np.isnan(row).all() else spell_levels(answer) if levels else str(answer))
+    return pd.Series(named(pattern, cells))
 
 
 def _holds_labels(table: pd.DataFrame, column: str, role: str, scheme: Scheme | None) -> bool:
     codes, wordings = factorize(table[column])
     keys = [label_key(wording) for wording in wordings]
     filled = np.array([key not in NO_VALUE for key in keys], dtype=bool)[codes]
-    known = scheme.names if scheme else factorize(table["label"])[1]
-    answers = [set(map(label_key, labels)) for labels in split_answers([*wordings, *known], scheme)]
-    labels = set[str]().union(*answers[len(wordings) :])
-    if scheme is None and not labels.isdisjoint(emotions()):
-        labels.update(emotions())  # A known label may be one that nobody chose.
-    fits = np.array([answer <= labels for answer in answers], dtype=bool)[codes[filled]]
+    fits = np.array(_are_answers(wordings, table, scheme), dtype=bool)[codes[filled]]
     if role == "gold":  # It decides nothing, so a stray value among labels is reported as one.
         return bool(2 * fits.sum() > len(fits) or not len(fits))
     if "gold" in table and set(keys) <= YES | NO | NO_VALUE and not fits.all():  # Marks beside the gold labels.
@@ -125,15 +166,37 @@ def _holds_labels(table: pd.DataFrame, column: str, role: str, scheme: Scheme | 
     return bool(fits.all()) and not (len(fits) and filled.all() and all(identifier(key).isdecimal() for key in keys))
 
 
+def _are_answers(wordings: list[str], table: pd.DataFrame, scheme: Scheme | None) -> list[bool]:
+    if rated := level_columns(table):
+        given, fits = read_levels(table, list(rated[1])), [False] * len(wordings)
+        lowest, highest = np.fmin.reduce(given, None, initial=np.inf), np.fmax.reduce(given, None, initial=-np.inf)
+        for place, wording in enumerate(wordings):
+            with suppress(EmoLabelError):
+                numbers = parse_levels(wording, list(rated[1].values()), rated[0]) or [np.nan]
+                fits[place] = not identifier(wording).isdecimal() or lowest - 1 <= numbers[0] <= highest + 1
+        return fits
+    known = scheme.names if scheme else factorize(table["label"])[1]
+    answers = [set(map(label_key, labels)) for labels in split_answers([*wordings, *known], scheme)]
+    labels = set[str]().union(*answers[len(wordings) :])
+    if scheme is None and not labels.isdisjoint(emotions()):
+        labels.update(emotions())  # A known label may be one that nobody chose.
+    return [answer <= labels for answer in answers]
+
+
 def _as_table(reference: Reference, role: Role) -> tuple[pd.DataFrame, str]:
     if isinstance(reference, pd.DataFrame):
         return reference, f"the {role} table"
     if isinstance(reference, Mapping | pd.Series):
-        return pd.DataFrame(list(reference.items()), columns=["item", "label"]), f"the {role} table"
+        rows = [(item, _as_cell(label)) for item, label in reference.items()]
+        return pd.DataFrame(rows, columns=["item", "label"]), f"the {role} table"
     if not isinstance(reference, str | os.PathLike):
         raise EmoLabelError(f"Give the {role} labels as a file, a table of item and label, or a dict by item.")
     expected = (*SYNONYMS["item"], *SYNONYMS["text"], *SYNONYMS["label"], *SYNONYMS[role])
     return read_table(Path(reference), expected=expected), Path(reference).name
+
+
+def _as_cell(label: object) -> object:
+    return spell_levels(label) if isinstance(label, Mapping) and "choices" not in label else label
 
 
 def _matching_items(votes: Votes, table: pd.DataFrame, name: str) -> Codes:
@@ -161,13 +224,21 @@ def _look_up(column: pd.Series, item_of: dict[str, int]) -> Codes:
 def _with_labels(votes: Votes, role: Role, items: Codes, labels: pd.Series, name: str) -> Votes:
     codes, wordings = factorize(collapse_cells(labels, votes.collapse) if votes.collapse else labels)
     gaps = NO_VALUE - set(map(label_key, votes.answers.labels))
+    if votes.levels:
+        numbers, wordings = _levels_of(wordings, votes.levels, votes.answers.labels != (RATED,))
     votes, answers = votes.including(["" if label_key(wording) in gaps else wording for wording in wordings])
     filled = answers[codes] != MISSING
     items, answer = items[filled], answers[codes[filled]]
     known = np.full(len(votes.items), MISSING)
     known[items] = answer
-    if len(clashes := items[known[items] != answer]):
+    exact = patterns(numbers)[0][codes[filled]] if votes.levels else answer
+    if len(clashes := items[exact != pd.Series(exact).groupby(items).transform("first")]):
         raise EmoLabelError(f"Item {votes.items[clashes[0]]} has two different labels in {name}. Keep one.")
+    votes = replace(votes, seed=known) if role == "seed" else replace(votes, gold=known)
+    if levels := votes.levels:
+        by_item = np.full_like(levels.seed, np.nan)
+        by_item[:, items] = numbers[:, codes[filled]]
+        return replace(votes, levels=replace(levels, seed=by_item) if role == "seed" else replace(levels, gold=by_item))
     includes, spelt = votes.answers.membership, np.array(votes.answers.labels)
     given, chosen = (includes[np.unique(codes)].any(axis=0) for codes in (answer, votes.answer))
     if votes.scheme is None and given.sum() > 1 and chosen.sum() > 1 and len(votes) >= 20 and not any(given & chosen):
@@ -177,4 +248,15 @@ def _with_labels(votes: Votes, role: Role, items: Codes, labels: pd.Series, name
         )
     if votes.scheme is None and any(given & ~chosen):
         votes = votes.noted(f"No annotator ever chose these {role} labels: {listed(spelt[given & ~chosen], 5)}.")
-    return replace(votes, seed=known) if role == "seed" else replace(votes, gold=known)
+    return votes
+
+
+def _levels_of(cells: list[str], levels: Levels, labelled: bool) -> tuple[Floats, list[str]]:
+    """A column of numbers for each cell, and its wording as `Votes.answer` has it, where the votes are `labelled`."""
+    numbers, wordings = np.full((len(levels.names), len(cells)), np.nan), [""] * len(cells)
+    for place, cell in enumerate(cells):
+        if (found := parse_levels(cell, levels.names, levels.kind)) is not None:
+            numbers[:, place] = found
+            present = str(Answer(compress(levels.names, found)))
+            wordings[place] = present if levels.kind == "intensities" else as_text(found[0]) if labelled else RATED
+    return numbers, wordings

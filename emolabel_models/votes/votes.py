@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.emotions import label_key
+from emolabel_config.kinds import Kind
 from emolabel_config.schemes import Scheme
 from emolabel_models.phrases import counted
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
@@ -26,6 +27,7 @@ from emolabel_models.votes.cells import (
     renumber,
 )
 from emolabel_models.votes.columns import LONG_TABLE
+from emolabel_models.votes.levels import Levels, level_column
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.times import read_seconds
 
@@ -37,6 +39,7 @@ class Votes:
     item: Codes
     annotator: Codes
     answer: Codes
+    """For intensities, the emotions above 0. For ratings, the number on a single scale, and otherwise always 0."""
     items: Sequence[str]
     annotators: Sequence[str]
     answers: Answers
@@ -52,13 +55,24 @@ class Votes:
     tally: Tally
     scheme: Scheme | None = None
     collapse: str | None = None
+    levels: Levels | None = None
+    """The numbers, where the answers are intensities or ratings."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.levels.kind if self.levels else "several" if self.answers.multi_label else "one"
+
+    @property
+    def anonymous(self) -> bool:
+        """Whether nothing says who voted. All votes are then under one name, and an item may have many of them."""
+        return "annotator" not in self.source
 
     def __len__(self) -> int:
         return len(self.item)
 
     def __repr__(self) -> str:
         votes, people = counted(len(self), "vote"), counted(len(self.annotators), "annotator")
-        return f"{votes} by {people} on {counted(len(self.items), 'item')}"
+        return f"{votes} by {'unnamed annotators' if self.anonymous else people} on {counted(len(self.items), 'item')}"
 
     def column(self, name: str) -> pd.Series | None:
         """Each vote's cell in one of the source's columns, if it has that column."""
@@ -77,7 +91,11 @@ class Votes:
 
     @property
     def own_columns(self) -> list[str]:
-        return [name for name in self.source.columns if name not in LONG_TABLE]
+        return [name for name in self.source.columns if name not in (*LONG_TABLE, *self._level_columns)]
+
+    @property
+    def _level_columns(self) -> list[str]:
+        return [level_column(self.levels.kind, name) for name in self.levels.names] if self.levels else []
 
     @cached_property
     def alike(self) -> Codes:
@@ -115,12 +133,9 @@ class Votes:
         return replace(self, answers=answers, **columns), codes[len(known) :]
 
     def to_frame(self) -> pd.DataFrame:
-        """The three columns that every vote has."""
-        return pd.DataFrame(
-            {
-                "item": named(self.item, self.items),
-                "annotator": named(self.annotator, self.annotators),
-                "label": named(self.answer, self.answers.names),
-            },
-            dtype=str,
-        )
+        """Each vote's item, annotator and answer, as the long table has them."""
+        who = {} if self.anonymous else {"annotator": named(self.annotator, self.annotators)}
+        table = pd.DataFrame({"item": named(self.item, self.items), **who}, dtype=str)
+        if self.levels:
+            return table.assign(**dict(zip(self._level_columns, self.levels.given, strict=True)))
+        return table.assign(label=pd.Series(named(self.answer, self.answers.names), dtype=str))

@@ -10,8 +10,10 @@ import pandas as pd
 from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import listed
+from emolabel_models.votes.columns import with_standard_names
 from emolabel_models.votes.layouts import emotion_columns, flat_export, form, long_table, task_export, wide_table
 from emolabel_models.votes.layouts.sheet import Sheet
+from emolabel_models.votes.levels import level_columns
 
 
 class Layout(Protocol):
@@ -34,6 +36,8 @@ def to_long_table(sheet: Sheet) -> pd.DataFrame:
     """
     if not len(sheet.table):
         return pd.DataFrame(columns=["item", "annotator", "label"])
+    if "item" in sheet.table and level_columns(sheet.table) and (not sheet.label or "annotation_id" in sheet.table):
+        return with_standard_names(sheet.table, {"item": "item", "annotator": sheet.annotator, "label": None})
     claims = [layout for layout in EXPORTS if layout.claims(sheet)]
     claims = claims or [layout for layout in TABLES if layout.claims(sheet)]
     if len(claims) > 1:
