@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
-from emolabel_config.answer import join_labels, split_labels
+from emolabel_config.answer import NO_EMOTION, join_labels, split_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
-from emolabel_config.results import answer_controls, decode_result
+from emolabel_config.results import Response, answer_controls, decode_result
 from emolabel_models.phrases import counted, listed
 from emolabel_models.tables.columns import column_named
 from emolabel_models.tables.records import Record, records_frame
@@ -17,6 +18,7 @@ from emolabel_models.votes.cells import as_text
 from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, chosen_column, own_name
 from emolabel_models.votes.items import name_items
 from emolabel_models.votes.layouts.sheet import Sheet
+from emolabel_models.votes.levels import LevelKind, level_column
 from emolabel_models.votes.references import with_known_labels
 
 NAME = "Label Studio's JSON export"
@@ -27,6 +29,7 @@ _COLUMNS = (
     *("annotator", "label", "shown", "suggested", "opened_other", "lead_time", "created_at", "updated_at"),
     *("annotation_id", "project", "updated_by", "was_cancelled", "ground_truth"),
 )
+_NO_TURN = -1
 _PARTS = {"data": dict, "annotations": list, "completions": list}
 
 
@@ -106,7 +109,11 @@ def choose_question(candidates: Sequence[str], wanted: str | None) -> str:
 def task_table(
     tasks: Iterable[Record], question: Question | str | None, source: str = "The tasks' data"
 ) -> pd.DataFrame:
-    """`annotations_from_tasks`, without deciding which fields are known labels, which takes all of the tasks."""
+    """`annotations_from_tasks`, without deciding which fields are known labels, which takes all of the tasks.
+
+    A question about turns gives a row for each that was answered, and `turn` is -1 in the one row of an annotation
+    that answers none.
+    """
     annotated = [(task, found) for task in tasks if (found := _annotations(task))]
     annotations = [annotation for _, found in annotated for annotation in found]
     if isinstance(question, str | None):
@@ -126,17 +133,48 @@ def task_table(
     def spell(values: tuple[str, ...]) -> str:
         return join_labels((question and question.label_of(value)) or value for value in values)
 
-    rows = [_row(annotation, task, control, spell) for task, found in annotated for annotation in found]
+    def decode(result: object) -> dict[int, Response]:
+        if question and (question.has_turns or rated):
+            return question.decode_turns(result) or {_NO_TURN: decode_result(result, control)}
+        return {_NO_TURN: decode_result(result, control)}
+
+    rated = question.kind if question and question.kind in ("intensities", "ratings") else None
+    answered = [
+        (place, turn, response, _row(annotation, task, response, control, spell))
+        for place, (task, found) in enumerate(annotated)
+        for annotation in found
+        for turn, response in decode(annotation.get("result")).items()
+    ]
+    places, turns, responses, rows = map(list, zip(*answered, strict=True) if answered else [()] * 4)
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
     about = {"item": items, "text": texts, "task_id": task_ids}
     for field in data.columns.drop([text_field, "item"] if items == own_ids else [text_field], errors="ignore"):
         about[data_column(field, control)] = list(map(as_text, data[field].tolist()))
-    places = [place for place, (_, found) in enumerate(annotated) for _ in found]
     columns = {**table, **pd.DataFrame(about, dtype=str).take(places).reset_index(drop=True)}
     table = pd.DataFrame(dict.fromkeys(("item", "annotator", "label", "text")) | columns)
-    if notes := list(_config_changes(control, question, table["label"].tolist(), annotations)):
+    if question and rated:
+        return _with_levels(table, question, rated, responses)
+    if question and question.has_turns:
+        said = [dict(enumerate(question.texts_of(own))) for own in fields]
+        table = _by_turn(table, turns, [said[place].get(turn) or "" for place, turn in zip(places, turns, strict=True)])
+    elif notes := list(_config_changes(control, question, table["label"].tolist(), annotations)):
         table.attrs["notes"] = notes
     return table
+
+
+def _with_levels(table: pd.DataFrame, question: Question, kind: LevelKind, responses: list[Response]) -> pd.DataFrame:
+    names, unrated = (question.scheme.emotions, 0) if kind == "intensities" else (question.scheme.names, np.nan)
+    given = [[np.nan if answer is None else answer.get(name, unrated) for name in names] for answer, _, _ in responses]
+    levels = pd.DataFrame(given, columns=[level_column(kind, name) for name in names], dtype=np.float64)
+    table = table.rename(columns={name: own_name(name) for name in table.filter(regex="^(intensity|rating)_").columns})
+    return pd.concat([table[["item", "annotator"]], levels, table.drop(columns=["item", "annotator", "label"])], axis=1)
+
+
+def _by_turn(table: pd.DataFrame, turns: list[int], texts: list[str]) -> pd.DataFrame:
+    items = [item if turn == _NO_TURN else f"{item}#{turn}" for item, turn in zip(table["item"], turns, strict=True)]
+    return table.rename(columns={"turn": own_name("turn")}).assign(
+        item=pd.Series(items, dtype=str), text=pd.Series(texts, dtype=str), turn=np.array(turns, dtype=np.int64)
+    )
 
 
 def _annotations(task: Record) -> list[Record]:
@@ -154,8 +192,9 @@ def _answered_controls(annotations: list[Record]) -> list[str]:
     return controls
 
 
-def _row(annotation: Record, task: Record, control: str, spell: Callable[[tuple[str, ...]], str]) -> tuple[object, ...]:
-    response = decode_result(annotation.get("result"), control)
+def _row(
+    annotation: Record, task: Record, response: Response, control: str, spell: Callable[[tuple[str, ...]], str]
+) -> tuple[object, ...]:
     shown = response.shown
     if not shown and isinstance(prediction := annotation.get("prediction"), dict):
         # The result lost its own record of what was on screen.
@@ -163,7 +202,8 @@ def _row(annotation: Record, task: Record, control: str, spell: Callable[[tuple[
         shown = offer.shown or offer.labels
     return (
         person(annotation.get("completed_by")),
-        *(spell(response.labels), spell(shown), spell(shown), response.opened_other),
+        "" if response.answer is None else spell(response.labels) or NO_EMOTION,
+        *(spell(shown), spell(shown), response.opened_other),
         *map(annotation.get, ("lead_time", "created_at", "updated_at", "id")),
         as_text(annotation.get("project") or task.get("project")),
         person(annotation.get("updated_by")),
@@ -192,5 +232,5 @@ def _config_changes(
             f"The labels of {counted(count, 'annotation')} are under the control {other}, and are not read. "
             f"If it is the same question as {control}, {fix}."
         )
-    if question and (strangers := sorted(chosen - set(names))):
+    if question and (strangers := sorted(chosen - {*names, NO_EMOTION})):
         yield f"Annotators chose labels that the question lacks: {listed(strangers)}. Add them, or relabel."
