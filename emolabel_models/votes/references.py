@@ -83,9 +83,9 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
             return with_column(votes, role, column)
         if str(reference) in votes.annotators:
             own = votes.annotator == votes.annotators.index(str(reference))
-            labels = pd.Series(spelt_answers(votes, "given")[own])
+            spelt = pd.Series(spelt_answers(votes, "given")[own])
             noted = votes.noted(f"The {role} labels are those of {reference}, whose votes count like anyone's.")
-            return _with_labels(noted, role, votes.item[own], labels, str(reference))
+            return _with_labels(noted, role, votes.item[own], spelt, str(reference))
     if isinstance(reference, pd.Series) and reference.index.name is None and reference.index.equals(votes.source.index):
         rows = votes.item_rows != MISSING  # A column of the user's own frame goes by row.
         return _with_labels(votes, role, votes.item_rows[rows], reference[rows], f"the {role} labels")
@@ -173,7 +173,7 @@ def _are_answers(wordings: list[str], table: pd.DataFrame, scheme: Scheme | None
         for place, wording in enumerate(wordings):
             with suppress(EmoLabelError):
                 numbers = parse_levels(wording, list(rated[1].values()), rated[0]) or [np.nan]
-                fits[place] = not identifier(wording).isdecimal() or lowest - 1 <= numbers[0] <= highest + 1
+                fits[place] = not identifier(wording).isdecimal() or bool(lowest - 1 <= numbers[0] <= highest + 1)
         return fits
     known = scheme.names if scheme else factorize(table["label"])[1]
     answers = [set(map(label_key, labels)) for labels in split_answers([*wordings, *known], scheme)]
