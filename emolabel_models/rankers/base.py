@@ -27,6 +27,8 @@ class Ranker(ABC):
     name: ClassVar[str]
     needs_labels: ClassVar[bool] = False
     learns_from_labels: ClassVar[bool] = True
+    # The papers' rule: a neutral label competes for a place on the shortlist.
+    counts_neutral: ClassVar[bool] = False
 
     scheme: Scheme = field(default_factory=lambda: get_scheme(DEFAULT_SCHEME), repr=False)
 

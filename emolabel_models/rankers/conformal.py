@@ -2,7 +2,8 @@
 
 Labelled texts are scored by a fit that never saw them. To cover 95%, find the score that the right
 label reached on 95% of those, and list every label that reaches it. The promise holds on average,
-for new texts drawn like the labelled ones, however good or bad the ranker is.
+for new texts drawn like the labelled ones, however good or bad the ranker is. A neutral label that is on
+screen anyway is always covered. With several emotions to a text, the promise is about each of them.
 """
 
 import math
@@ -11,7 +12,8 @@ import numpy as np
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers
+from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers, Mask
+from emolabel_models.rankers.multilabel import merits_of
 
 _FOLDS = 5
 # With this many, the coverage is known to half a point and further fits are not worth their time.
@@ -51,8 +53,17 @@ def _right_label_scores(judge: Ranker, tested: Examples, seed: int) -> Floats:
     """
     scores = judge.label_scores(tested.texts)
     drawn = (np.log(scores + _ROUNDING) + np.random.default_rng(seed).gumbel(size=scores.shape)).argmax(axis=1)
-    right: Floats = scores[np.arange(len(tested)), np.where(judge.pretrained_on(tested.texts), drawn, tested.targets)]
-    return right
+    right = np.where(judge.pretrained_on(tested.texts), drawn, tested.targets)
+    return np.where(counted_labels(judge)[right], merits_of(judge, scores)[np.arange(len(tested)), right], np.inf)
+
+
+def counted_labels(ranker: Ranker) -> Mask:
+    """Which labels take a place on a shortlist. A neutral one does so only in the papers' rankers.
+
+    Args:
+        ranker: Any ranker.
+    """
+    return np.array([ranker.counts_neutral or name != ranker.scheme.neutral for name in ranker.scheme.names])
 
 
 def labels_needed(coverage: float) -> int:
@@ -96,5 +107,5 @@ def covering_lengths(ranker: Ranker, scores: Floats, coverage: float) -> Integer
         )
     allowed_misses = max(1, math.floor((len(held_out) + 1) * (1 - coverage) + _ROUNDING))
     threshold = held_out[min(allowed_misses, len(held_out)) - 1]
-    lengths: Integers = np.maximum(1, (scores >= threshold).sum(axis=1))
+    lengths: Integers = np.maximum(1, (merits_of(ranker, scores) >= threshold)[:, counted_labels(ranker)].sum(axis=1))
     return lengths

@@ -1,8 +1,9 @@
 """The checked form of what a ranker learns from."""
 
 import hashlib
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 from zlib import crc32
@@ -10,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from emolabel_config.answer import Answer
+from emolabel_config.answer import NO_EMOTION, Answer, join_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
 
@@ -18,6 +19,7 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+_WITH_LEVEL = re.compile(r"(.+?) *= *([0-9]+(?:\.[0-9]+)?(?:e-[0-9]+)?|nan)")
 UNLABELLED = -1
 # Rankers read this many characters of a text, so that one huge text cannot stall a batch.
 MAX_CHARACTERS = 5_000
@@ -46,11 +48,15 @@ def _clean_text(text: object) -> str:
 
 @dataclass(frozen=True)
 class Examples:
-    """Texts, each with its label's place in the scheme (or `UNLABELLED`) and a weight."""
+    """Texts, each with its label's place in the scheme (or `UNLABELLED`), a weight, and its whole answer.
+
+    Where the scheme has no neutral label, "no emotion" is `UNLABELLED` with an empty answer.
+    """
 
     texts: list[str]
     targets: Integers
     weights: Floats
+    answers: list[Answer | None]
 
     @classmethod
     def collect(
@@ -65,8 +71,9 @@ class Examples:
         Args:
             scheme: The labels that may occur.
             texts: A list or a column.
-            labels: For each text a label, an `Answer` or its spelling, or None. A text with several labels becomes an
-                example for each, and they share its weight.
+            labels: For each text a label, an `Answer`, a spelling such as "fear|joy" or "fear=2|joy=1", or None. A
+                text with several labels becomes an example for each, and they share its weight. A level of NaN says
+                that the emotion was not rated.
             sample_weight: How much each text counts. By default, 1.
 
         >>> from emolabel_config.schemes import get_scheme
@@ -74,27 +81,36 @@ class Examples:
         [0.5, 0.5, 1.0]
         """
         cleaned = clean_texts(texts)
-        cells = [""] * len(cleaned) if labels is None else clean_texts(labels)
+        cells = [""] * len(cleaned) if labels is None else clean_texts(_spelt(labels))
         weights = np.ones(len(cleaned)) if sample_weight is None else np.array(sample_weight, float)
         if not len(cleaned) == len(cells) == weights.size:
             raise EmoLabelError(f"Give one label and one weight for each of {len(cleaned)} texts.")
         if not np.all(np.isfinite(weights) & (weights >= 0)):
             raise EmoLabelError("Sample weights must be finite and not negative.")
-        places = {cell: _places(cell, scheme) for cell in dict.fromkeys(cells)}
+        answers = {cell: answer_in(cell, scheme) for cell in dict.fromkeys(cells)}
+        places = {cell: _places(answer, scheme) for cell, answer in answers.items()}
         targets = np.array([place for cell in cells for place in places[cell]], np.intp)
         counts = np.array([len(places[cell]) for cell in cells], np.intp)
         rows = np.arange(len(cells)).repeat(counts)
         kept = ((weights > 0) & np.array([bool(text) for text in cleaned], bool))[rows]
-        return cls([cleaned[row] for row in rows[kept].tolist()], targets[kept], (weights / counts)[rows[kept]])
+        chosen = rows[kept].tolist()
+        given = [answers[cells[row]] for row in chosen]
+        return cls([cleaned[row] for row in chosen], targets[kept], (weights / counts)[chosen], given)
 
     def select(self, rows: Mask | Integers | slice) -> Self:
         """The examples at `rows`, which are positions or a mask."""
-        texts = [self.texts[row] for row in np.arange(len(self))[rows]]
-        return type(self)(texts, self.targets[rows], self.weights[rows])
+        chosen = np.arange(len(self))[rows].tolist()
+        texts, answers = [self.texts[row] for row in chosen], [self.answers[row] for row in chosen]
+        return type(self)(texts, self.targets[rows], self.weights[rows], answers)
 
     def labelled(self) -> Self:
         """Only the examples that have a label."""
         return self.select(self.targets != UNLABELLED)
+
+    @property
+    def is_answered(self) -> Mask:
+        """Which examples have a label, or say "no emotion" without one."""
+        return np.array([answer is not None for answer in self.answers], np.bool_)
 
     def digests(self) -> NDArray[np.uint64]:
         """A number for each text that is the same in every run, and for every copy of the text."""
@@ -121,32 +137,53 @@ class Examples:
 
     def __add__(self, other: Self) -> Self:
         targets, weights = np.append(self.targets, other.targets), np.append(self.weights, other.weights)
-        return type(self)(self.texts + other.texts, targets, weights)
+        return type(self)(self.texts + other.texts, targets, weights, self.answers + other.answers)
 
     def __len__(self) -> int:
         return len(self.texts)
 
 
-def labels_in(cell: str, scheme: Scheme) -> list[str]:
-    """The labels that an answer names. No emotion is the scheme's neutral label, and no label where it has none.
+def answer_in(cell: str, scheme: Scheme) -> Answer | None:
+    """The answer that a cell spells. No emotion is the scheme's neutral label, or empty where it has none.
 
     Args:
         cell: An answer as a file spells it, or a blank.
         scheme: Its labels come back in their own spelling, and any others as they stand.
+
+    >>> from emolabel_config.schemes import get_scheme
+    >>> answer_in("Fear=2|joy=0", get_scheme("ekman")), answer_in("joy=0", get_scheme("ekman"))
+    (Answer({'fear': 2.0}), Answer({'neutral': 1}))
     """
-    answer = Answer.parse(cell, scheme.names)
-    if answer is None:
-        return []
+    if (parts := Answer.parse(cell, scheme.names)) is None:
+        return None
+    levels: dict[str, float] = {}
+    for part in parts:
+        found = None if part in scheme.names else _WITH_LEVEL.fullmatch(part)
+        name, level = (scheme.find(found[1]) or found[1], float(found[2])) if found else (part, 1)
+        if level or name not in scheme.names:
+            levels[name] = level
+    unrated = {name: level for name, level in levels.items() if level != level}
+    answer = Answer({name: level for name, level in levels.items() if name not in unrated})
     if answer.is_neutral and not any(map(scheme.find, answer)):
-        return [name for name in scheme.names if Answer(name).is_neutral][:1]
-    return list(answer)
+        answer = Answer(scheme.neutral or ())
+    return Answer({**answer, **unrated})
 
 
-def _places(cell: str, scheme: Scheme) -> list[int]:
-    labels = labels_in(cell, scheme)
-    if outside := [label for label in labels if label not in scheme.names]:
+def _spelt(labels: Iterable[object]) -> Iterable[object]:
+    if isinstance(labels, str) or getattr(labels, "ndim", 1) != 1:
+        return labels  # For `clean_texts` to refuse.
+    return [
+        join_labels(f"{name}={level}" for name, level in each.items()) or NO_EMOTION
+        if isinstance(each, Mapping)
+        else each
+        for each in labels
+    ]
+
+
+def _places(answer: Answer | None, scheme: Scheme) -> list[int]:
+    if outside := [label for label in answer or () if label not in scheme.names]:
         raise EmoLabelError(
             f'"{outside[0]}" is not one of the labels ({", ".join(scheme.names)}). '
             "Correct it, or use a scheme that has it."
         )
-    return [scheme.names.index(label) for label in labels] or [UNLABELLED]
+    return [scheme.names.index(label) for label, level in (answer or {}).items() if level > 0] or [UNLABELLED]

@@ -10,7 +10,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme, SchemeLike
 from emolabel_models.phrases import listed
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.examples import Examples, clean_texts, labels_in
+from emolabel_models.rankers.examples import Examples, answer_in, clean_texts
 from emolabel_models.rankers.model_file import save_ranker
 from emolabel_models.rankers.spec import checked_specs, fit_ranker, make_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
@@ -99,7 +99,7 @@ def read_labelled(
     text_cells = table[find_column(table, texts[0], texts[1:], "--text-column")]
     label_cells = table[find_column(table, labels[0], labels[1:], "--label-column")]
     cells = pd.Series(clean_texts(label_cells), table.index, object)
-    named = {cell: labels_in(cell, scheme) for cell in cells.unique()}
+    named = {cell: list(answer_in(cell, scheme) or ()) for cell in cells.unique()}
     each_label = cells.map(named).explode().dropna()
     in_scheme(each_label, scheme, name, "Correct them, or name your labels with --scheme or --labels.")
     labelled = Labelled(scheme, clean_texts(text_cells), [join_labels(named[cell]) or None for cell in cells])

@@ -16,6 +16,7 @@ from emolabel_config.schemes import Label, Scheme
 from emolabel_models.files import replacing
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import ranker_class
+from emolabel_models.rankers.multilabel import MultilabelRanker, base_of
 
 FORMAT_VERSION = 2
 # One file, so that replacing a model is a single rename and readers never see half of one.
@@ -60,7 +61,7 @@ def pack_ranker(ranker: Ranker) -> bytes:
     """
     learned = ranker.ensure_fitted().learned()
     arrays: dict[str, Any] = {key: value for key, value in learned.items() if isinstance(value, np.ndarray)}
-    options = ranker.get_params()
+    options = base_of(ranker).get_params() | {"scheme": ranker.scheme}
     manifest = {
         "format_version": FORMAT_VERSION,
         "ranker": ranker.name,
@@ -131,7 +132,7 @@ def _rebuild(source: str, manifest: dict[str, Any], arrays: dict[str, Any]) -> R
     vars(ranker).update({key: value for key, value in learned.items() if key.endswith("_")})
     if not ranker.is_fitted:
         raise KeyError("The learned attributes are missing.")
-    return ranker
+    return MultilabelRanker.around(ranker) if "answer_" in learned else ranker
 
 
 def _added_in_format_2(name: str, learned: dict[str, Any]) -> dict[str, Any]:

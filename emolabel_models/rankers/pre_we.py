@@ -25,6 +25,7 @@ class SimilarityRanker(Ranker):
     """The steps that all of the paper's spaces share. Scores only restate the order, as 1 / place."""
 
     learns_from_labels = False
+    counts_neutral = True
 
     lexicon: LexiconFiles = ()
 

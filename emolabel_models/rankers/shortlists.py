@@ -1,6 +1,7 @@
 """From a ranker's scores to ordered labels and shortlists."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
 from emolabel_config.schemes import Scheme
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.conformal import covering_lengths, labels_needed
-from emolabel_models.rankers.examples import Floats, Integers, clean_texts
+from emolabel_models.rankers.conformal import counted_labels, covering_lengths, labels_needed
+from emolabel_models.rankers.examples import Examples, Floats, Integers, Mask, clean_texts
+from emolabel_models.rankers.multilabel import merits_of
 
 
 def best_first(scores: Floats) -> Integers:
@@ -19,6 +21,16 @@ def best_first(scores: Floats) -> Integers:
         scores: A row for each text and a column for each label.
     """
     return np.argsort(-scores, axis=1, kind="stable")
+
+
+def places_among(merits: Floats, counted: Mask) -> Integers:
+    """Each label's place from 0 in each row, where those that are not counted come last.
+
+    Args:
+        merits: A row for each text and a column for each label.
+        counted: Which labels compete.
+    """
+    return best_first(np.where(counted, merits, -np.inf)).argsort(axis=1)
 
 
 def check_length(top: int | None, coverage: float | None) -> None:
@@ -54,27 +66,70 @@ def rank_texts(
     Args:
         ranker: A fitted ranker, or one that needs no labels.
         texts: A list or a column.
-        top: The shortlist's length. By default, half the scheme's emotions.
+        top: The shortlist's length. By default, half the scheme's emotions. A neutral label is outside this count,
+            except in the papers' rankers.
         coverage: In place of `top`, list as many labels as it takes to hold the right one this often.
     """
     check_length(top, coverage)
     cleaned = clean_texts(texts)
     distinct = list(dict.fromkeys(text for text in cleaned if text))
     names = ranker.scheme.names
-    scores = ranker.label_scores(distinct)
+    scores, counted = ranker.label_scores(distinct), counted_labels(ranker)
     lengths: Integers
     if coverage is None:
-        lengths = np.full(len(distinct), fixed_length(ranker.scheme, top))
+        lengths = np.full(len(distinct), min(fixed_length(ranker.scheme, top), counted.sum()))
     else:
         lengths = covering_lengths(ranker, scores, coverage)
     if distinct:
         lengths = lengths * ranker.readable(distinct)
-    orders = best_first(scores)
+    # The labels with most merit make the shortlist, and there the likelier goes first.
+    is_left_out = counted & (places_among(merits_of(ranker, scores), counted) >= lengths[:, None])
+    orders = np.lexsort((-scores, is_left_out & (lengths[:, None] > 0)))
+    uncounted = None if ranker.counts_neutral else ranker.scheme.neutral
     ordered_scores = np.take_along_axis(scores, orders, axis=1)
     rankings = {
-        text: Ranking(tuple(names[place] for place in order), tuple(row), length)
+        text: Ranking(tuple(names[place] for place in order), tuple(row), length, uncounted)
         for text, order, row, length in zip(
             distinct, orders.tolist(), ordered_scores.tolist(), lengths.tolist(), strict=True
         )
     }
     return [rankings.get(text) for text in cleaned]
+
+
+@dataclass(frozen=True)
+class Misses:
+    """Emotion misses. Each array has an entry for each example whose label is an emotion."""
+
+    missed: Mask
+    weights: Floats
+    """They sum to 1, and give each emotion that occurs an equal part."""
+
+    @classmethod
+    def of(cls, missed: Mask, emotions: Integers, weights: Floats) -> Misses:
+        """Weigh the examples that were `missed` so that each of their `emotions` counts the same."""
+        return cls(missed, weights / np.bincount(emotions, weights)[emotions] / len(np.unique(emotions)))
+
+    @property
+    def share(self) -> float:
+        """The share of an emotion's texts that miss it, averaged over the emotions. NaN where no text has one."""
+        return float(self.weights @ self.missed) if len(self.missed) else np.nan
+
+
+def emotion_misses(ranker: Ranker, examples: Examples, length: int, scheme: Scheme | None = None) -> Misses:
+    """How often a text's emotion is not among the first `length`. Neutral is left out of the ranking and the texts.
+
+    Args:
+        ranker: One of any kind. For the same examples, the results of two rankers line up.
+        examples: Texts that it has not learned from.
+        length: The shortlist's length.
+        scheme: What the examples were collected with, if its order may not be the ranker's.
+    """
+    scheme = scheme or ranker.scheme
+    is_emotion = np.isin(scheme.names, scheme.emotions)
+    tested = examples.labelled()
+    tested = tested.select(is_emotion[tested.targets])
+    merits = merits_of(ranker, ranker.label_scores(tested.texts))
+    places = places_among(merits[:, [ranker.scheme.names.index(name) for name in scheme.names]], is_emotion)
+    # An emotion counts in full, however many others its text has.
+    counts = [sum(level > 0 for level in (answer or {}).values()) for answer in tested.answers]
+    return Misses.of(places[np.arange(len(tested)), tested.targets] >= length, tested.targets, tested.weights * counts)

@@ -8,12 +8,14 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.kinds import Kind, as_kind, as_levels
 from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class
 from emolabel_models.rankers.conformal import fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker
+from emolabel_models.rankers.multilabel import for_answer
 
 
 def _name_or_folder(model: str | Path) -> str:
@@ -31,6 +33,10 @@ def _files(files: str | Path | Sequence[str | Path] | None) -> tuple[str, ...]:
     return tuple(map(str, [files] if isinstance(files, str | Path) else files or ()))
 
 
+def _level_values(levels: object) -> tuple[int, ...]:
+    return tuple(level.value for level in as_levels(levels)) if levels else ()
+
+
 def _options_of(model: str | Path) -> list[str]:
     return list(ranker_class(str(model))().get_params()) if is_ranker_name(model) else []
 
@@ -40,6 +46,8 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
 
     Args:
         model: A ranker's name, or the folder of a trained one.
+        answer: The kind of answer to predict: "one", "several" or "intensities".
+        levels: For intensities: the levels, in any form that `as_levels` takes. By default, 0 to 3.
         coverage: The share of shortlists that are to hold the right label. The fit then keeps held-out scores.
         encoder: For `default`: a sentence-transformers model's name or folder.
         lexicon: For the rankers that count emotion words: a lexicon's file, or several to join.
@@ -51,6 +59,8 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     """
 
     model: Annotated[str, BeforeValidator(_name_or_folder)] = "default"
+    answer: Annotated[Kind, BeforeValidator(as_kind)] = "one"
+    levels: Annotated[tuple[int, ...], BeforeValidator(_level_values)] = ()
     coverage: float | None = None
     encoder: Annotated[str | None, BeforeValidator(_source)] = None
     lexicon: Annotated[tuple[str, ...], BeforeValidator(_files)] = ()
@@ -121,7 +131,7 @@ def fit_ranker(
     """
     if spec.coverage is not None:
         labels_needed(spec.coverage)
-    ranker = make_ranker(spec.model, scheme, **spec.options)
+    ranker = for_answer(make_ranker(spec.model, scheme, **spec.options), spec.answer, spec.levels)
     if spec.is_saved:
         if examples:
             raise EmoLabelError(

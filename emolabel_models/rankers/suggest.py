@@ -67,12 +67,17 @@ def suggest(
     for start in range(0, len(corpus), _BATCH):
         rankings = rank_texts(ranker, corpus[start : start + _BATCH], top, coverage)
         # Keeping whole rankings would take several times the memory of the table itself.
-        shortlists += [each and Ranking(each.shortlist, each.scores[: each.length], each.length) for each in rankings]
+        shortlists += [each and _shortlist_only(each) for each in rankings]
         advance(len(rankings), len(corpus))
     longest = max([1, *(each.length for each in shortlists if each)])
     suggested = table.assign(**_columns(shortlists, longest if coverage else fixed_length(ranker.scheme, top)))
     suggested.attrs["unreadable"] = sum(each is not None and not each.length for each in shortlists)
     return suggested
+
+
+def _shortlist_only(ranking: Ranking) -> Ranking:
+    scores = dict(zip(ranking.labels, ranking.scores, strict=True))
+    return Ranking(ranking.shortlist, tuple(scores[label] for label in ranking.shortlist), ranking.length)
 
 
 def _table_of(texts: Table | Sequence[str], column: str | None) -> tuple[pd.DataFrame, str]:

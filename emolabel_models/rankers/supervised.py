@@ -28,6 +28,7 @@ class SupervisedRanker(Ranker):
     """
 
     needs_labels = True
+    counts_neutral = True
     max_words: ClassVar[int | None] = None
 
     @abstractmethod

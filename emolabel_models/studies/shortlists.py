@@ -90,7 +90,7 @@ def as_ranking(shortlist: Mapping[str, float]) -> Ranking:
 def _kept(ranking: Ranking | None) -> dict[str, float]:
     if ranking is None:
         return {}
-    return {label: round(ranking.scores[place], _SCORE_DIGITS) for place, label in enumerate(ranking.shortlist)}
+    return {label: round(ranking.scores[ranking.labels.index(label)], _SCORE_DIGITS) for label in ranking.shortlist}
 
 
 def _fitted_rankers(
