@@ -66,19 +66,17 @@ class Counts:
         return matrix + matrix.T + np.diag(self.by_answer(self.count * (self.count - 1) * share))
 
     def for_one_label(self, includes: Mask) -> Counts:
-        """Yes and no, where `includes` tells which answers are a yes. Items that are alike are merged."""
+        """Yes and no, where `includes` tells which answers are a yes."""
         entries = np.flatnonzero(includes[self.answer])
-        items, place = np.unique(self.item[entries], return_inverse=True)
-        yes, size = totals(place, self.count[entries]).astype(np.intp), self.size[items].astype(np.intp)
-        base = len(self._items_by_size)
-        patterns, weight = np.unique(size * base + yes, return_counts=True)
-        with_no_yes = self._items_by_size - np.bincount(size, minlength=base)
-        size, yes = np.divmod(np.append(patterns, np.flatnonzero(with_no_yes) * base), base)
+        yes = totals(self.item[entries], self.count[entries], len(self.weight))
+        return Counts.of_yes(yes.astype(np.intp), self.size.astype(np.intp))
+
+    @classmethod
+    def of_yes(cls, yes: Codes, size: Codes) -> Counts:
+        """Yes and no, from each item's `size` in votes and how many say `yes`. Items that are alike are merged."""
+        base = size.max() + 1
+        patterns, weight = occurrences(size * base + yes)
+        size, yes = np.divmod(patterns[patterns > 0], base)
         count = np.column_stack([size - yes, yes]).astype(float)
         item, answer = np.nonzero(count)
-        weights = np.append(weight, with_no_yes[with_no_yes > 0]).astype(float)
-        return Counts(item, answer, count[item, answer], weights, 2)
-
-    @cached_property
-    def _items_by_size(self) -> Codes:
-        return np.bincount(self.size.astype(np.intp))
+        return cls(item, answer, count[item, answer], weight[patterns > 0].astype(float), 2)

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.agreement.coefficients import ac1_of, alpha_of, kappa_of, raw_agreement_of
+from emolabel_models.agreement.coefficients import NO_OVERLAP, ac1_of, alpha_of, kappa_of, raw_agreement_of
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.estimate import Estimate
+from emolabel_models.agreement.graded import INTERVAL, ORDINAL, SPLIT_HALF, graded_coefficients
 from emolabel_models.agreement.two_raters import PAIRED_ANNOTATORS, gold_kappas, pair_kappas
 from emolabel_models.display import records
 from emolabel_models.phrases import counted
-from emolabel_models.votes.cells import MISSING
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
+from emolabel_models.votes.levels import RATED, patterns
 from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
@@ -24,19 +26,36 @@ TITLES = {
     "krippendorff_alpha_wheel": "Alpha by wheel distance",
     "krippendorff_alpha_jaccard": "Alpha by Jaccard distance",
     "krippendorff_alpha_masi": "Alpha by MASI distance",
+    ORDINAL: "Ordinal alpha",
+    INTERVAL: "Interval alpha",
+    SPLIT_HALF: "Split-half reliability",
     "fleiss_kappa": "Fleiss' kappa",
     "gwet_ac1": "Gwet's AC1",
     "raw_agreement": "Raw agreement",
 }
+HEADLINES = {
+    "one": "krippendorff_alpha",
+    "several": "krippendorff_alpha_masi",
+    "intensities": ORDINAL,
+    "ratings": INTERVAL,
+}
+"""The coefficient that fits each kind of answer."""
+_NOMINAL = ("krippendorff_alpha", "fleiss_kappa", "gwet_ac1", "raw_agreement")
+_NO_NUMBERS = Estimate(None, reason="the answers are not numbers")
+_NO_CATEGORIES = Estimate(None, reason="the ratings are on several scales, or on one with too many steps")
 _OFF_THE_WHEEL = Estimate(None, reason="the answers are not single labels on Plutchik's wheel")
-_SINGLE_LABELS = Estimate(None, reason="no answer has several labels")
+_SINGLE_LABELS = Estimate(None, reason="no answer has several labels, or they have levels")
+_NOT_APPLICABLE = (_OFF_THE_WHEEL, _SINGLE_LABELS, _NO_NUMBERS, _NO_CATEGORIES)
 
 Coefficients = Mapping[str, Estimate]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Agreement(Result):
-    """Where answers have several labels, the nominal coefficients count only identical sets as agreeing."""
+    """Where answers have several labels, the nominal coefficients count only identical sets as agreeing.
+
+    For intensities, those are the sets of emotions above 0. `headline` is the coefficient to quote.
+    """
 
     votes: Votes
     krippendorff_alpha: Estimate
@@ -44,7 +63,7 @@ class Agreement(Result):
     gwet_ac1: Estimate
     raw_agreement: Estimate
     emotions: Mapping[str, Coefficients]
-    """For each label, agreement on whether it applies."""
+    """For each label, agreement on whether it applies. For levels, on each emotion or scale."""
     setups: Mapping[str, Coefficients]
     """For each setup, agreement among the votes cast under it."""
     pairs: pd.DataFrame
@@ -53,39 +72,66 @@ class Agreement(Result):
     krippendorff_alpha_wheel: Estimate = _OFF_THE_WHEEL
     krippendorff_alpha_jaccard: Estimate = _SINGLE_LABELS
     krippendorff_alpha_masi: Estimate = _SINGLE_LABELS
+    krippendorff_alpha_ordinal: Estimate = _NO_NUMBERS
+    krippendorff_alpha_interval: Estimate = _NO_NUMBERS
+    split_half_reliability: Estimate = _NO_NUMBERS
+
+    @property
+    def headline_key(self) -> str:
+        return HEADLINES[self.votes.kind]
+
+    @property
+    def headline(self) -> tuple[str, Estimate]:
+        """The coefficient that fits the kind of answer, with its title."""
+        return TITLES[self.headline_key], getattr(self, self.headline_key)
+
+    @property
+    def applicable(self) -> dict[str, Estimate]:
+        """By key, the coefficients that apply to these answers, with the headline first."""
+        estimates = {name: getattr(self, name) for name in (self.headline_key, *TITLES)}
+        return {name: estimate for name, estimate in estimates.items() if estimate not in _NOT_APPLICABLE}
 
     @property
     def overall(self) -> pd.DataFrame:
         """A row for each coefficient that applies to these answers."""
-        estimates = {title: getattr(self, name) for name, title in TITLES.items()}
-        rows = [
-            {"coefficient": title, **asdict(estimate)}
-            for title, estimate in estimates.items()
-            if estimate not in (_OFF_THE_WHEEL, _SINGLE_LABELS)
-        ]
+        rows = [{"coefficient": self.title(name), **asdict(estimate)} for name, estimate in self.applicable.items()]
         return pd.DataFrame(rows).astype(dict.fromkeys(("value", "low", "high"), float))
+
+    def title(self, key: str) -> str:
+        """What to call the coefficient with this `key`. Beside another headline, plain alpha is "nominal"."""
+        title = "Nominal alpha" if key == HEADLINES["one"] != self.headline_key else TITLES[key]
+        return f"{title}, above 0" if key in _NOMINAL and self.votes.kind == "intensities" else title
 
     @property
     def by_distance(self) -> dict[str, Estimate]:
-        """By title, the alphas that give credit for near misses, where these answers have any."""
-        estimates = {TITLES[name]: getattr(self, name) for name in TITLES if name.startswith("krippendorff_alpha_")}
+        """By title, the coefficients that give credit for near misses, where these answers have any."""
+        estimates = {TITLES[name]: each for name, each in self.applicable.items() if name not in _NOMINAL}
         return {title: estimate for title, estimate in estimates.items() if estimate.value is not None}
 
     @property
     def by_emotion(self) -> pd.DataFrame:
-        table = _breakdown("emotion", self.emotions)
-        chosen = np.bincount(self.votes.answer, minlength=len(self.votes.answers.names))
-        uses = dict(zip(self.votes.answers.labels, chosen @ self.votes.answers.membership, strict=True))
+        """`alpha` is nominal for labels, and for levels it is the headline's kind."""
+        votes, levels = self.votes, self.votes.levels
+        table = _breakdown("emotion", self.emotions, self.headline_key if levels else HEADLINES["one"])
+        if levels:
+            rated = levels.given > 0 if levels.kind == "intensities" else ~np.isnan(levels.given)
+            uses = dict(zip(levels.names, rated.sum(axis=1), strict=True))
+        else:
+            chosen = np.bincount(votes.answer, minlength=len(votes.answers.names))
+            uses = dict(zip(votes.answers.labels, chosen @ votes.answers.membership, strict=True))
         table.insert(1, "votes", [int(uses[label]) for label in self.emotions])
         return table
 
     @property
     def by_setup(self) -> pd.DataFrame:
-        return _breakdown("setup", self.setups)
+        return _breakdown("setup", self.setups, self.headline_key)
 
     def findings(self) -> list[str]:
-        sentences = [f"Krippendorff's alpha is {self.krippendorff_alpha}, from {self.votes}."]
-        sentences += [f"{title} is {estimate}." for title, estimate in self.by_distance.items()]
+        headline, estimate = self.headline
+        sentences = [f"{headline} is {estimate}, from {self.votes}."]
+        sentences += [f"{title} is {estimate}." for title, estimate in self.by_distance.items() if title != headline]
+        if self.votes.graded and not self.votes.levels:
+            sentences.append("The labels are numbers: quote ordinal alpha if they are ratings, and not mere codes.")
         if len(self.votes.annotators) > self.pair_limit:
             sentences.append(
                 f"Pairs are among the {counted(self.pair_limit, 'annotator')} with most votes. --pairs raises that."
@@ -95,13 +141,13 @@ class Agreement(Result):
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {
             "Overall": self.overall,
-            "By emotion": self.by_emotion,
+            "By scale" if self.votes.kind == "ratings" else "By emotion": self.by_emotion,
             "By setup": self.by_setup,
             "Cohen's kappa for each pair": self.pairs,
             "Against gold": self.against_gold,
         }
         return {
-            title: table if table["reason"].notna().any() else table.drop(columns="reason")
+            title: table.drop(columns="reason") if "reason" in table and table["reason"].isna().all() else table
             for title, table in tables.items()
         }
 
@@ -111,8 +157,10 @@ class Agreement(Result):
 
         return {
             **{name: asdict(getattr(self, name)) for name in TITLES},
+            "answer": self.votes.kind,
+            "headline": self.headline_key,
             "items": len(self.votes.items),
-            "annotators": len(self.votes.annotators),
+            "annotators": None if self.votes.anonymous else len(self.votes.annotators),
             "votes": len(self.votes),
             "labels": list(self.emotions),
             "multi_label": self.votes.answers.multi_label,
@@ -134,7 +182,8 @@ def measure_agreement(
 ) -> Agreement:
     """Alpha, Fleiss' kappa, AC1 and raw agreement, overall, by emotion and by setup, with 95% intervals.
 
-    Also Cohen's kappa for each pair of annotators, and for each against the gold labels.
+    Also Cohen's kappa for each pair of annotators, and for each against the gold labels. Where the answers are
+    numbers, ordinal and interval alpha, split-half reliability and weighted kappa are added.
 
     Args:
         source: A file, a DataFrame, or the result of `read_votes`.
@@ -147,33 +196,65 @@ def measure_agreement(
     0.75
     """
     votes = read_votes(source, scheme=scheme, gold=gold)
-    answers = votes.answers
-    counts = Counts.of(votes.item, votes.answer, len(answers.names))
-    used = np.flatnonzero(counts.by_answer(counts.count))
-    categories = len(answers.labels) if votes.scheme and not answers.multi_label else len(used)
-    setup, setups = votes.setups
-    order = np.argsort(setup, kind="stable") if setups else np.arange(0)
+    answers, (setup, setups) = votes.answers, votes.setups
+    used = np.bincount(votes.answer, minlength=len(answers.names)) > 0
+    categories = len(answers.labels) if votes.scheme and not answers.multi_label else int(used.sum())
+
+    def measure(rows: Codes | slice) -> tuple[dict[str, Estimate], list[dict[str, Estimate]], Counts]:
+        """On these rows: the coefficients of whole answers, the graded ones of each scale, and the counts."""
+        counts, graded = Counts.of(votes.item[rows], votes.answer[rows], len(answers.names)), votes.graded
+        nominal = (
+            dict.fromkeys(_NOMINAL, _NO_CATEGORIES)
+            if graded and answers.labels == (RATED,)
+            else _nominal(counts, categories)
+        )
+        together, by_scale = (
+            graded_coefficients(votes.item[rows], graded.scaled(graded.given[:, rows])) if graded else ({}, [])
+        )
+        return nominal | together, by_scale, counts
+
+    overall, by_scale, counts = measure(slice(None))
+    order = np.argsort(setup.astype(np.min_scalar_type(-len(setups))), kind="stable") if setups else np.arange(0)
     order = order[setup[order] != MISSING]
-    by_setup = {
-        setups[setup[rows[0]]]: Counts.of(votes.item[rows], votes.answer[rows], len(answers.names))
-        for rows in np.split(order, np.flatnonzero(np.diff(setup[order])) + 1)
-        if len(rows)
-    }
-    return Agreement(
-        tally=votes.tally,
-        votes=votes,
-        **_nominal(counts, categories),
-        **_by_distance(counts, votes),
-        emotions={
+    by_setup = {}
+    for rows in filter(len, np.split(order, np.flatnonzero(np.diff(setup[order])) + 1)):
+        coefficients, _, own_counts = measure(rows)
+        by_setup[setups[setup[rows[0]]]] = coefficients | (
+            _by_distance(own_counts, votes) if votes.kind == "several" else {}
+        )
+    if levels := votes.levels:
+        emotions = {
+            name: _on_one_scale(votes.item, given > 0 if levels.kind == "intensities" else given, given) | graded
+            for name, given, graded in zip(levels.names, levels.given, by_scale, strict=True)
+        }
+    else:
+        emotions = {
             label: _nominal(counts.for_one_label(includes), 2)
             for label, includes in zip(answers.labels, answers.membership.T, strict=True)
             if includes[used].any()
-        },
-        setups={name: _nominal(by_setup[name], categories) for name in sorted(by_setup)},
+        }
+    return Agreement(
+        tally=votes.tally,
+        votes=votes,
+        **overall,
+        **({} if levels else _by_distance(counts, votes)),
+        emotions=emotions,
+        setups=dict(sorted(by_setup.items())),
         pairs=pair_kappas(votes, pairs),
         against_gold=gold_kappas(votes),
         pair_limit=pairs,
     )
+
+
+def _on_one_scale(item: Codes, answers: Floats | Mask, given: Floats) -> dict[str, Estimate]:
+    """The nominal coefficients of the `answers`, where a rating was `given`."""
+    if (gaps := np.isnan(given)).all():
+        return dict.fromkeys(_NOMINAL, Estimate(None, reason=NO_OVERLAP))
+    item, answers = (item[~gaps], answers[~gaps]) if gaps.any() else (item, answers)
+    if answers.dtype == bool:
+        return _nominal(Counts.of_yes(totals(item, answers).astype(np.intp), np.bincount(item)), 2)
+    codes, examples = patterns(answers[None])
+    return _nominal(Counts.of(item, codes, len(examples)), len(examples))
 
 
 def _nominal(counts: Counts, categories: int) -> dict[str, Estimate]:
@@ -195,13 +276,15 @@ def _by_distance(counts: Counts, votes: Votes) -> dict[str, Estimate]:
     return {} if distances is None else {"krippendorff_alpha_wheel": alpha_of(counts, distances)}
 
 
-def _breakdown(name: str, groups: Mapping[str, Coefficients]) -> pd.DataFrame:
-    """Alpha with its interval, and the other coefficients' values."""
-    others = ["fleiss_kappa", "gwet_ac1", "raw_agreement"]
-    numbers = ["alpha", "low", "high", *others]
-    rows = []
+def _breakdown(name: str, groups: Mapping[str, Coefficients], key: str) -> pd.DataFrame:
+    """The alpha that `key` names, with its interval, and the other coefficients' values."""
+    first = next(iter(groups.values()), dict.fromkeys(_NOMINAL))
+    others = [other for other in TITLES if other != key and first.get(other, _NO_NUMBERS) not in _NOT_APPLICABLE]
+    short = {
+        other: other.removeprefix("krippendorff_alpha_").replace("krippendorff_alpha", "nominal") for other in others
+    }
+    numbers, rows = ["alpha", "low", "high", *short.values()], []
     for group, estimates in groups.items():
-        alpha = estimates["krippendorff_alpha"]
-        values = [estimates[other].value for other in others]
+        alpha, values = estimates[key], [estimates[other].value for other in others]
         rows.append([group, alpha.n, alpha.value, alpha.low, alpha.high, *values, alpha.wording, alpha.reason])
     return pd.DataFrame(rows, columns=[name, "n", *numbers, "wording", "reason"]).astype(dict.fromkeys(numbers, float))

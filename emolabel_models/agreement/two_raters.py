@@ -1,11 +1,15 @@
 """Kappa between two raters, for many pairs at once: annotator with annotator, and annotator with gold."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from emolabel_models.agreement.coefficients import ONE_LABEL
 from emolabel_models.agreement.estimate import coefficient_interval, wording
+from emolabel_models.agreement.graded import weighted_kappa, weighted_sums, weighted_table
 from emolabel_models.votes.cells import MISSING, Codes, Floats, named, totals
+from emolabel_models.votes.levels import RATED, Levels
 from emolabel_models.votes.votes import Votes
 
 PAIRED_ANNOTATORS = 100
@@ -64,37 +68,77 @@ def two_rater_kappa(
 
 
 def pair_kappas(votes: Votes, limit: int = PAIRED_ANNOTATORS) -> pd.DataFrame:
-    """Cohen's kappa for each pair with items in common.
+    """Cohen's kappa for each pair with items in common: plain for labels, weighted for numbers, both for one scale.
 
     Args:
         votes: The votes.
         limit: How many annotators to pair up. Those with most votes are taken.
     """
-    from scipy import sparse
-
-    busiest = np.sort(np.argsort(-np.bincount(votes.annotator), kind="stable")[:limit])
+    busiest = np.sort(np.argsort(-np.bincount(votes.annotator), kind="stable")[: 0 if votes.anonymous else limit])
     busiest = busiest[np.argsort(named(busiest, votes.annotators), kind="stable")]
     place = np.full(len(votes.annotators), MISSING)
     place[busiest] = np.arange(len(busiest))
-    kept = place[votes.annotator] != MISSING
-    width = len(votes.answers.names)
-    chosen = sparse.csr_array(
-        (np.ones(kept.sum()), (votes.item[kept], place[votes.annotator[kept]] * width + votes.answer[kept])),
-        shape=(len(votes.items), len(busiest) * width),
+    rows = np.flatnonzero((place != MISSING)[votes.annotator])
+    person = place[votes.annotator[rows]]
+    pairs = _side_by_side(
+        _plain_pairs(votes, rows, person, len(busiest)) if has_labels(votes) else None,
+        _weighted_pairs(votes, votes.graded, rows, person, len(busiest)) if votes.graded else None,
     )
-    # One product holds every pair's table of answer against answer.
-    tables = sparse.triu(chosen.T @ chosen, k=1).tocoo()
-    (one, first), (other, second) = (np.divmod(axis.astype(np.intp), width) for axis in (tables.row, tables.col))
-    pairs = two_rater_kappa(one * len(busiest) + other, first, second, tables.data)
     for column, places in zip(("annotator_2", "annotator_1"), np.divmod(pairs.index, len(busiest))[::-1], strict=True):
         pairs.insert(0, column, named(busiest[places], votes.annotators))
     return pairs.reset_index(drop=True)
 
 
 def gold_kappas(votes: Votes) -> pd.DataFrame:
-    """Each annotator's accuracy and Cohen's kappa on those of their `votes` that have a gold label."""
-    gold = votes.gold[votes.item]
-    known = gold != MISSING
-    table = two_rater_kappa(votes.annotator[known], votes.answer[known], gold[known])
+    """Each annotator's accuracy and kappa, as in `pair_kappas`, on those of their `votes` that have a gold label."""
+    rows = np.flatnonzero((votes.gold != MISSING)[votes.item])
+    rows = rows[np.argsort(votes.annotator[rows], kind="stable")]
+    who, item, levels = votes.annotator[rows], votes.item[rows], votes.graded
+    table = _side_by_side(
+        two_rater_kappa(who, votes.answer[rows], votes.gold[item]) if has_labels(votes) else None,
+        weighted_kappa(who, levels.scaled(levels.given[:, rows]), levels.scaled(levels.gold[:, item]))
+        if levels
+        else None,
+    ).drop(columns="agreement", errors="ignore")
     table.insert(0, "annotator", named(table.index.to_numpy(), votes.annotators))
-    return table.rename(columns={"agreement": "accuracy"}).sort_values("annotator", ignore_index=True)
+    table.insert(2, "accuracy", totals(who, votes.matches("gold", rows))[table.index] / table["n"])
+    return table.sort_values("annotator", ignore_index=True)
+
+
+def has_labels(votes: Votes) -> bool:
+    """Whether each of the `votes` is one category. Levels on several scales, or on a fine one, are not."""
+    return not votes.levels or (votes.kind == "ratings" and votes.answers.labels != (RATED,))
+
+
+def _side_by_side(plain: pd.DataFrame | None, weighted: pd.DataFrame | None) -> pd.DataFrame:
+    table = pd.concat([plain, weighted], axis=1)
+    return table.loc[:, ~table.columns.duplicated()]
+
+
+def _plain_pairs(votes: Votes, rows: Codes, person: Codes, people: int) -> pd.DataFrame:
+    from scipy import sparse
+
+    width = len(votes.answers.names)
+    cells = votes.item[rows], person * width + votes.answer[rows]
+    chosen = sparse.csr_array((np.ones(len(rows)), cells), shape=(len(votes.items), people * width))
+    # One product holds every pair's table of answer against answer.
+    tables = sparse.triu(chosen.T @ chosen, k=1).tocoo()
+    (one, first), (other, second) = (np.divmod(axis.astype(np.intp), width) for axis in (tables.row, tables.col))
+    return two_rater_kappa(one * people + other, first, second, tables.data)
+
+
+def _weighted_pairs(votes: Votes, levels: Levels, rows: Codes, person: Codes, people: int) -> pd.DataFrame:
+    """Each person against all who come after them, so that no more is held at once than there are votes."""
+    order = np.argsort(person.astype(np.min_scalar_type(people)), kind="stable")
+    item, person, numbers = (
+        votes.item[rows[order]],
+        person[order],
+        levels.scaled(levels.given.take(rows[order], axis=1)),
+    )
+    sums, own = [weighted_sums(person[:0], numbers[:, :0], numbers[:, :0])], np.full(len(votes.items), MISSING)
+    for one, (start, stop) in enumerate(pairwise(np.searchsorted(person, np.arange(people)))):
+        own[item[start:stop]] = np.arange(start, stop)
+        later = stop + np.flatnonzero((own >= start)[item[stop:]])
+        first, second = (numbers.take(places, axis=1) for places in (own[item[later]], later))
+        sums.append(weighted_sums(one * people + person[later], first, second))
+    return weighted_table(np.hstack(sums))

@@ -2,24 +2,30 @@
 
 import os
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
+from emolabel_config.answer import split_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.dawid_skene import fit_dawid_skene, trust_model
-from emolabel_models.confidence.ranks import TRUSTED_SCORE, Ranks, last_resort, rank_annotators
-from emolabel_models.confidence.trust import fit_trust
+from emolabel_models.confidence.mean_ratings import Columns, decide_levels, describe_levels
+from emolabel_models.confidence.ranks import TRUSTED_SCORE, Ranks, last_resort, ranks_of
+from emolabel_models.confidence.raters import Raters
+from emolabel_models.confidence.trust import Trust, fit_trust
 from emolabel_models.confidence.verdicts import SEEDS_NEEDED, calibrate, decide, without_contradictions
 from emolabel_models.phrases import counted, listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.cells import MISSING, Codes, Mask, identifier, map_cells, named, occurrences, totals
+from emolabel_models.votes.cells import MISSING, Floats, Mask, identifier, map_cells, named, occurrences, ratio, totals
 from emolabel_models.votes.columns import SYNONYMS, chosen_column, own_name
-from emolabel_models.votes.reader import Source
+from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
@@ -41,6 +47,8 @@ class Consensus(Result):
     """Whether seeds have made `confidence` a probability."""
     left_out: dict[str, int]
     """What the filters removed."""
+    names: tuple[str, ...] = ()
+    """The emotions or scales that have columns of their own in `items`."""
 
     @property
     def new_seeds(self) -> pd.DataFrame:
@@ -52,6 +60,8 @@ class Consensus(Result):
         meaning = (
             "Confidence is calibrated on the seeds: it estimates the probability that a label is right."
             if self.calibrated
+            else "Confidence orders the items by how closely their ratings pin the levels down."
+            if self.ranks.votes.levels
             else f"Confidence orders the items and is not a probability: calibrating it takes {SEEDS_NEEDED} seeds."
         )
         decided = int((items["decided_by"] == "adjudication").sum())
@@ -103,7 +113,8 @@ def find_consensus(
 ) -> Consensus:
     """Weigh the votes by each annotator's reliability and biases, and give each item its likeliest label.
 
-    An adjudicator's decision wins, then a seed's label.
+    Intensities and ratings get their weighted mean, less each rater's offset. An adjudicator's decision wins, then a
+    seed's label.
 
     Args:
         source: A file, a DataFrame, or the result of `read_votes`.
@@ -112,6 +123,7 @@ def find_consensus(
         min_confidence: Leave out items whose confidence is lower, from 0 to 1.
         min_score: Ignore annotators who score less than this, from 0 to 1. The unrated stay.
         method: "biases" learns each annotator's confusions (Dawid-Skene). "trust" weighs by the score alone.
+            Levels have one method.
 
     >>> table = pd.DataFrame({"Ana": list("aabb"), "Bo": list("aabb"), "Cy": list("abba")})
     >>> find_consensus(table).items["label"].tolist()
@@ -122,46 +134,45 @@ def find_consensus(
             raise EmoLabelError(f"The least {name} must be between 0 and 1, not {limit}.")
     if method not in METHODS:
         raise EmoLabelError(f"There is no method named {method!r}. Use {' or '.join(METHODS)}.")
-    ranks = rank_annotators(source, seeds=seeds, scheme=scheme)
-    votes, scores = ranks.votes, ranks.by_annotator["score"]
-    heard = ~(scores.to_numpy() < (min_score or 0))[votes.annotator]
+    ranks = ranks_of(read_votes(source, seeds=seeds, scheme=scheme))
+    votes, people = ranks.votes, ranks.by_annotator
+    heard = ~(people["score"].to_numpy() < (min_score or 0))[votes.annotator]
     if not heard.any():
         raise EmoLabelError(
-            f"No annotator scores {min_score} or more (the best has {scores.max():.2f}). Lower --min-score."
+            f"No annotator scores {min_score} or more (the best has {people['score'].max():.2f}). Lower --min-score."
         )
     careless = ranks.habits.constant[votes.annotator]
     for decline in ranks.declines:
         careless[decline.later] = True
-    weighed, trust, use = last_resort(votes, heard, careless), ranks.trust, ranks.suggestion_use
-    if (weighed != trust.ballots.counted).any():
-        trust, use = fit_trust(Ballots.of(votes, weighed), ranks.habits.constant)
-    ballots = trust.ballots
-    model = fit_dawid_skene(trust, use.independence) if method == "biases" else trust_model(trust)
-    verdicts = decide(ballots, model, slice(None), ballots.item, len(ballots.seed))
-    calibrated = calibrate(verdicts.belief, ballots, model)
+    weighed, size = last_resort(votes, heard, careless), len(votes.items)
+    if isinstance(ranks.trust, Raters):
+        found = _by_mean(ranks.trust, heard, weighed)
+    else:
+        found = _by_vote(ranks, ranks.trust, heard, weighed, method)
 
-    settled = np.where(votes.decision != MISSING, votes.decision, votes.seed)
-    by_votes = settled == MISSING
-    answer = np.where(by_votes, verdicts.answer, settled)
-    confidence = np.where(by_votes, verdicts.belief if calibrated is None else calibrated, 1)
+    by_votes = (votes.decision == MISSING) & (votes.seed == MISSING)
+    disputed = by_votes & found.disputed
+    trusted = (people["score"] >= TRUSTED_SCORE) & (people["low"] >= _TRUSTED_LOW) & ~people["flagged"]
+    vouching = heard & trusted.to_numpy()[votes.annotator]
+    backing, against = (totals(votes.item, vouching & side, size) for side in (found.agrees, ~found.agrees))
     table = pd.DataFrame(
         {
             "item": votes.items,
             "text": named(*votes.item_column("text")[:2]) if "text" in votes.source else "",
-            "label": named(answer, without_contradictions(votes.answers, verdicts.names)),
-            "confidence": confidence.round(6),
-            **_vote_columns(votes, heard, answer),
+            "label": found.label,
+            "confidence": np.where(by_votes, found.belief if found.calibrated is None else found.calibrated, 1).round(
+                6
+            ),
+            "votes": totals(votes.item, heard, size).astype(int),
+            "agreeing": totals(votes.item, heard & found.agrees, size).astype(int),
+            "counts": found.counts,
+            "tie": found.tie,
             "decided_by": named(np.where(votes.decision != MISSING, 2, ~by_votes), ("votes", "seed", "adjudication")),
+            "disputed": disputed,
+            "earned_seed": by_votes & ~disputed & (found.belief >= SEED_CONFIDENCE) & (backing >= 2) & (against == 0),
         }
     )
-    agrees, people = votes.answer == answer[votes.item], ranks.by_annotator
-    backing, against = (totals(votes.item, weighed & side, len(answer)) for side in (agrees, ~agrees))
-    table["disputed"] = by_votes & ((backing <= against) | (against > 0) & (confidence < WEAK_CONFIDENCE))
-    trusted = (scores >= TRUSTED_SCORE) & (people["low"] >= _TRUSTED_LOW) & ~people["flagged"]
-    vouching = heard & trusted.to_numpy()[votes.annotator]
-    backing, against = (totals(votes.item, vouching & side, len(answer)) for side in (agrees, ~agrees))
-    sure = by_votes & ~table["disputed"] & (verdicts.belief >= SEED_CONFIDENCE)
-    table["earned_seed"] = sure & (backing >= 2) & (against == 0)
+    table = table.assign(**{own_name(name) if name in table else name: cells for name, cells in found.columns.items()})
     table = table.assign(**_own_columns(votes, table.columns))
     voted = ~by_votes | (table["votes"] > 0)
     kept = voted & (table["confidence"] >= min_confidence)
@@ -170,7 +181,64 @@ def find_consensus(
         "items with no other votes": int((~voted).sum()),
         "items under the least confidence": int((voted & ~kept).sum()),
     }
-    return Consensus(votes.tally, table[kept].reset_index(drop=True), ranks, calibrated is not None, left_out)
+    items = table if kept.all() else table[kept].reset_index(drop=True)
+    return Consensus(votes.tally, items, ranks, found.calibrated is not None, left_out, found.names)
+
+
+class _Found(NamedTuple):
+    """For each item, but `agrees`, which is for each vote."""
+
+    label: NDArray[np.object_]
+    belief: Floats
+    calibrated: Floats | None
+    agrees: Mask
+    disputed: Mask
+    counts: ArrayLike
+    tie: Mask
+    columns: Columns
+    names: tuple[str, ...]
+
+
+def _by_vote(ranks: Ranks, trust: Trust, heard: Mask, weighed: Mask, method: str) -> _Found:
+    votes, use = ranks.votes, ranks.suggestion_use
+    if (weighed != trust.ballots.counted).any():
+        trust, use = fit_trust(Ballots.of(votes, weighed), ranks.habits.constant)
+    ballots, size = trust.ballots, len(votes.items)
+    model = fit_dawid_skene(trust, use.independence) if method == "biases" else trust_model(trust)
+    verdicts = decide(ballots, model, slice(None), ballots.item, len(ballots.seed))
+    calibrated = calibrate(verdicts.belief, ballots, model)
+    settled = np.where(votes.decision != MISSING, votes.decision, votes.seed)
+    answer, names = (
+        np.where(settled == MISSING, verdicts.answer, settled),
+        without_contradictions(votes.answers, verdicts.names),
+    )
+    agrees, weak = (
+        votes.answer == answer[votes.item],
+        (verdicts.belief if calibrated is None else calibrated) < WEAK_CONFIDENCE,
+    )
+    backing, against = (totals(votes.item, weighed & side, size) for side in (agrees, ~agrees))
+    disputed = (backing <= against) | (against > 0) & weak
+
+    emotions, columns = (
+        tuple(compress(votes.answers.labels, ~votes.answers.neutral)) * (votes.kind == "several"),
+        Columns(),
+    )
+    chosen, cast = [split_labels(name, emotions) for name in names] if emotions else [], totals(votes.item, heard, size)
+    for emotion in emotions:
+        ticked = votes.answers.membership[:, votes.answers.labels.index(emotion)][votes.answer]
+        columns[emotion] = np.array([emotion in labels for labels in chosen], dtype=int)[answer]
+        columns[f"{emotion}_share"] = ratio(totals(votes.item, heard & ticked, size), cast).round(4)
+    label, (counts, tie) = named(answer, names), _counts(votes, heard)
+    return _Found(label, verdicts.belief, calibrated, agrees, disputed, counts, tie, columns, emotions)
+
+
+def _by_mean(raters: Raters, heard: Mask, weighed: Mask) -> _Found:
+    votes, levels, rated = raters.votes, raters.levels, decide_levels(raters, weighed)
+    agrees = levels.near(levels.given, (row[votes.item] for row in rated.levels))
+    counts, tie, columns = describe_levels(votes, levels, heard, rated.levels)
+    return _Found(
+        levels.spelt(rated.levels), rated.belief, None, agrees, rated.split, counts, tie, columns, levels.names
+    )
 
 
 def project_labels(
@@ -193,7 +261,8 @@ def project_labels(
     if theirs is None:
         raise EmoLabelError(f"{name} has no item column (found: {listed(translations.columns)}). Name it with --by.")
     ours = column_named(consensus.items, [own_name(theirs), theirs]) or "item"
-    originals = consensus.items[["label", "confidence", "text"]].rename(columns={"text": "source_text"})
+    by_name = [name for name in consensus.names if name not in ("label", "confidence", "text")]
+    originals = consensus.items[["label", "confidence", "text", *by_name]].rename(columns={"text": "source_text"})
     originals.index = pd.Index(map_cells(consensus.items[ours], identifier))
     originals = originals[originals.index != ""]
     if originals.index.has_duplicates:
@@ -209,7 +278,8 @@ def project_labels(
     return pd.concat([kept.reset_index(drop=True), found], axis=1)
 
 
-def _vote_columns(votes: Votes, heard: Mask, answer: Codes) -> dict[str, np.ndarray]:
+def _counts(votes: Votes, heard: Mask) -> tuple[NDArray[np.object_], Mask]:
+    """Each item's votes in words, and whether two answers have the most."""
     size, width = len(votes.items), len(votes.answers.names)
     cells, count = occurrences(votes.item[heard] * width + votes.answer[heard])
     order = np.argsort(cells // width * (count.max() + 1) - count, kind="stable")  # Most votes first.
@@ -222,17 +292,12 @@ def _vote_columns(votes: Votes, heard: Mask, answer: Codes) -> dict[str, np.ndar
     words = named(kind, [f", {part}" for part in parts])
     words[starts] = named(kind[starts], parts)
     counts[item[starts]] = np.add.reduceat(words, starts)
-    return {
-        "votes": totals(item, count, size).astype(int),
-        "agreeing": totals(item, count * (given == answer[item]), size).astype(int),
-        "counts": counts,
-        "tie": totals(item, count == most[item], size) > 1,
-    }
+    return counts, totals(item, count == most[item], size) > 1
 
 
 def _own_columns(votes: Votes, taken: pd.Index) -> dict[str, np.ndarray]:
     """The user's columns that describe items. One that differs between an item's votes has no place here."""
-    columns = {"gold": named(votes.gold, votes.answers.names)} if "gold" in votes.source else {}
+    columns = {"gold": votes.spelt("gold")} if "gold" in votes.source else {}
     for name in votes.own_columns:
         codes, texts, same_for_item = votes.item_column(name)
         # A pulled table's flag is about one annotation, though only that one may have it filled.

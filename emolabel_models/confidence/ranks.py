@@ -10,6 +10,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.confidence.ballots import Ballots
+from emolabel_models.confidence.raters import Raters, fit_raters
 from emolabel_models.confidence.sentimentator import sentimentator_confidences
 from emolabel_models.confidence.spam import (
     FEWEST_VOTES,
@@ -47,7 +48,7 @@ class Ranks(Result):
     votes: Votes
     rule: str
     habits: Habits
-    trust: Trust
+    trust: Trust | Raters
     suggestion_use: SuggestionUse
 
     @cached_property
@@ -63,7 +64,7 @@ class Ranks(Result):
             confidence, change = self._by_paper
         else:
             trust, everything = self.trust, np.ones(len(self.votes), dtype=bool)
-            if self.habits.constant.any():
+            if self.habits.constant.any() and isinstance(trust, Trust):
                 trust = replace(trust, ballots=Ballots.of(self.votes, everything))
             confidence, change = trust.credits.confidence, trust.credits.change * ~self._last[self.votes.annotator]
         table = self.votes.to_frame().assign(confidence=confidence, score_change=change)
@@ -82,9 +83,10 @@ class Ranks(Result):
             score, low, high = np.where(self._last, 0, trusted * self.suggestion_use.independence)
         rank = pd.Series(score).round(9).rank(method="min", ascending=False)
         rank = rank.mask(self._last, int(np.sum(~self._last)) + 1)
-        seed, others = votes.seed[votes.item], totals(votes.item)[votes.item] - 1
-        seeds = totals(votes.annotator[seed != MISSING], size=len(votes.annotators))
-        agreeing = totals(votes.annotator, (votes.alike - 1) / np.maximum(others, 1))
+        on_seed, others = np.flatnonzero((votes.seed != MISSING)[votes.item]), totals(votes.item)[votes.item] - 1
+        seeds = totals(votes.annotator[on_seed], size=len(votes.annotators))
+        right = totals(votes.annotator[on_seed], votes.matches("seed", on_seed), len(seeds))
+        agreeing = totals(votes.annotator, _backing(votes, others))
         timed = ~np.isnan(votes.seconds)
         table = pd.DataFrame(
             {
@@ -95,12 +97,14 @@ class Ranks(Result):
                 "high": high,
                 "votes": np.bincount(votes.annotator),
                 "seeds": seeds.astype(int),
-                "seed_accuracy": ratio(totals(votes.annotator, seed == votes.answer), seeds),
+                "seed_accuracy": ratio(right, seeds),
                 "agreement": ratio(agreeing, totals(votes.annotator, others > 0)),
                 "median_seconds": pd.Series(votes.seconds[timed]).groupby(votes.annotator[timed]).median(),
             }
         )
-        reasons = self._reasons(table, *trusted[1:])
+        if isinstance(self.trust, Raters):
+            table.insert(len(table.columns) - 1, "offset", self.trust.offsets.mean(axis=0))
+        reasons = pd.Series([""]) if votes.anonymous else self._reasons(table, *trusted[1:])
         witness = "an annotator whose answers vary" if self.habits.constant.any() else "another annotator"
         unrated = f"unrated: {self._unrankable or f'shares no item with a seed or {witness}'}"
         flagged = reasons != ""
@@ -114,11 +118,13 @@ class Ranks(Result):
     @cached_property
     def declines(self) -> list[Decline]:
         """Whose work fell off, and where."""
-        return [] if self._unrankable else find_declines(self.trust)
+        return [] if self._unrankable else find_declines(self.votes, self.trust.credits)
 
     @property
     def caveat(self) -> str:
         """Why these votes cannot tell the annotators apart, or "" where they can."""
+        if self.votes.anonymous:
+            return "The votes do not say who cast them, so all count alike and nobody can be ranked."
         if self._unrankable:
             return f"Nobody can be ranked without seeds: {self._unrankable}."
         if self.trust.lone_pair:
@@ -158,11 +164,17 @@ class Ranks(Result):
     def _unrankable(self) -> str:
         """Where agreement shows nothing and no seed stands in for it, the reason."""
         votes = self.votes
+        if votes.anonymous:
+            return "the votes have no names"
         if (votes.seed != MISSING).any():
             return ""
-        if votes.answer.min() == votes.answer.max():
+        if not np.ptp(votes.exact[0]):
             return "everyone gives one answer"
-        at_chance = is_at_chance(votes, ~self.habits.constant[votes.annotator])
+        at_chance = (
+            self.trust.at_chance
+            if isinstance(self.trust, Raters)
+            else is_at_chance(votes, ~self.habits.constant[votes.annotator])
+        )
         return "the team agrees no more than chance would" if at_chance else ""
 
     def _trust_scores(self) -> Floats:
@@ -190,11 +202,13 @@ class Ranks(Result):
         usual = 1 if (lows >= TRUSTED_SCORE).any() else pd.Series(highs).quantile(0.75)
         for person in np.flatnonzero(highs < np.minimum(NEAR_CHANCE, usual / 2)):
             reasons[person].append("agrees with others little more than chance would")
-        for person in np.flatnonzero(seed_gates(self.trust.ballots) < _SHUT_GATE):
+        gates = seed_gates(self.trust.ballots) if isinstance(self.trust, Trust) else self.trust.seed_gates
+        for person in np.flatnonzero(gates < _SHUT_GATE):
             seeds, accuracy = table["seeds"][person], table["seed_accuracy"][person]
-            reasons[person].append(f"matches only {seeds * accuracy:.0f} of {seeds} seeds")
+            missed = f"matches only {seeds * accuracy:.0f} of {seeds} seeds"
+            reasons[person].append(f"follows the {seeds} seeds no better than chance would" if votes.levels else missed)
         for person in np.flatnonzero(habits.excessive):
-            answer = votes.answers.names[habits.favourite[person]]
+            [answer] = votes.spelt("answer", np.argmax(votes.exact[0] == habits.favourite[person], keepdims=True))
             reasons[person].append(f"chooses {answer} {habits.share[person]:.0%} of the time")
         for decline in self.declines:
             reasons[decline.annotator].append(
@@ -229,9 +243,33 @@ def rank_annotators(
     if rule not in RULES:
         raise EmoLabelError(f"There is no rule named {rule!r}. Use {' or '.join(RULES)}.")
     votes = read_votes(source, scheme=scheme, seeds=seeds)
+    if votes.anonymous:
+        raise EmoLabelError("Ranking needs names, and these votes do not say who cast them. Add an annotator column.")
+    if votes.levels and rule != "trust":
+        raise EmoLabelError(f"The {rule} rule is for labels, and these answers are {votes.kind}. Use the trust rule.")
+    return ranks_of(votes, rule)
+
+
+def ranks_of(votes: Votes, rule: str = "trust") -> Ranks:
+    """`rank_annotators` for any `votes`. Where they are anonymous, nobody is rated by any `rule`."""
     habits = find_habits(votes)
+    if votes.levels:
+        raters = fit_raters(votes, votes.levels, habits.constant)
+        return Ranks(votes.tally, votes, rule, habits, raters, SuggestionUse(*np.zeros((3, len(votes.annotators)))))
     ballots = Ballots.of(votes, last_resort(votes, np.ones(len(votes), dtype=bool), habits.constant[votes.annotator]))
     return Ranks(votes.tally, votes, rule, habits, *fit_trust(ballots, habits.constant))
+
+
+def _backing(votes: Votes, others: Floats) -> Floats:
+    """For each vote, the share of the `others` on its item that match it. For levels, whether it is near their mean."""
+    if not (levels := votes.levels):
+        return (votes.alike - 1) / np.maximum(others, 1)
+
+    def others_mean(given: Floats) -> Floats:
+        rated, own = ~np.isnan(given), np.nan_to_num(given)
+        return ratio(totals(votes.item, own)[votes.item] - own, totals(votes.item, rated)[votes.item] - rated)
+
+    return (levels.near(levels.given, map(others_mean, levels.given)) & (others > 0)).astype(float)
 
 
 def last_resort(votes: Votes, heard: Mask, careless: Mask) -> Mask:

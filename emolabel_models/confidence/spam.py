@@ -14,7 +14,7 @@ import pandas as pd
 from emolabel_models.agreement.coefficients import alpha_of
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.two_raters import pair_kappas
-from emolabel_models.confidence.trust import Trust
+from emolabel_models.confidence.trust import Credits
 from emolabel_models.effects.practice import work_order
 from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
 from emolabel_models.votes.votes import Votes
@@ -29,6 +29,7 @@ class Habits(NamedTuple):
     """For each annotator."""
 
     favourite: Codes
+    """Their commonest answer, as `Votes.exact` codes it."""
     share: Floats
     """Of their votes, those for their favourite answer."""
     excessive: Mask
@@ -53,8 +54,8 @@ def find_habits(votes: Votes) -> Habits:
     Honest people make their few exceptions on the same items. So a habit is measured against the people whose
     exceptions are borne out, and constant clickers cannot shield each other by being the majority.
     """
-    width, given = len(votes.answers.names), totals(votes.annotator)
-    choice, choices = pd.factorize(votes.annotator * width + votes.answer)
+    (answer, seeds, width), given = votes.exact, totals(votes.annotator)
+    choice, choices = pd.factorize(votes.annotator * width + answer)
     uses = totals(choice)
     commonest = pd.Series(uses).groupby(choices // width).idxmax().to_numpy()
     favourite, habitual = choices[commonest] % width, uses[commonest]
@@ -63,7 +64,7 @@ def find_habits(votes: Votes) -> Habits:
         return Habits(favourite, habitual / given, suspect, suspect)
     from scipy.special import gammainc
 
-    usual = votes.answer == favourite[votes.annotator]
+    usual = answer == favourite[votes.annotator]
     present, alike, elsewhere = _company(votes, choice, np.ones(len(given), dtype=bool))
     matches = totals(votes.annotator, ~usual * alike / np.maximum(present, 1))
     lucky = totals(votes.annotator, ~usual * (present > 0) * elsewhere)
@@ -71,8 +72,8 @@ def find_habits(votes: Votes) -> Habits:
     # Among those who seldom make exceptions, a few in common are telling, unless they are lost among stray clicks.
     present, alike, elsewhere = _company(votes, choice, suspect)
     borne_out |= suspect & (totals(votes.annotator, ~usual * (alike - present * np.maximum(3 * elsewhere, 0.15))) > 0)
-    seed = votes.seed[votes.item]
-    passes_seeds = 2 * totals(votes.annotator, seed == votes.answer) >= totals(votes.annotator, seed != MISSING)
+    seed = seeds[votes.item]
+    passes_seeds = 2 * totals(votes.annotator, seed == answer) >= totals(votes.annotator, seed != MISSING)
     witness = borne_out if borne_out.any() else ~suspect & passes_seeds
 
     present, alike, elsewhere = _company(votes, choice, witness)
@@ -87,10 +88,10 @@ def _company(votes: Votes, choice: Codes, people: Mask) -> tuple[Floats, Floats,
     """For each vote, of the others among `people`: how many are on its item, how many of those give its answer,
     and that answer's share of all their votes. `choice` numbers the pairs of annotator and answer.
     """
-    among = people[votes.annotator]
-    cell, _ = pd.factorize(votes.item * len(votes.answers.names) + votes.answer)
+    (answer, _, width), among = votes.exact, people[votes.annotator]
+    cell, _ = pd.factorize(votes.item * width + answer)
     present, alike, uses, own_uses, own = (
-        totals(groups, among)[groups] for groups in (votes.item, cell, votes.answer, choice, votes.annotator)
+        totals(groups, among)[groups] for groups in (votes.item, cell, answer, choice, votes.annotator)
     )
     return present - among, alike - among, (uses - own_uses) / np.maximum(among.sum() - own, 1)
 
@@ -112,9 +113,8 @@ def is_at_chance(votes: Votes, counted: Mask) -> bool:
     return not (pairs["kappa"] > margin).any()
 
 
-def find_declines(trust: Trust) -> list[Decline]:
-    """Find a change point in each person's credits under `trust`, by a standardised cumulative sum (CUSUM)."""
-    votes, credits = trust.ballots.votes, trust.credits
+def find_declines(votes: Votes, credits: Credits) -> list[Decline]:
+    """Find a change point in the `credits` of each person's `votes`, by a standardised cumulative sum (CUSUM)."""
     order = work_order(votes)
     got, evidence, given = credits.got[order], credits.evidence[order], np.bincount(votes.annotator)
     person, ends = np.repeat(np.arange(len(given)), given), np.cumsum(given)
@@ -157,7 +157,8 @@ def find_declines(trust: Trust) -> list[Decline]:
         items = votes.item[later]
         others = (item_form[items] - form[later]).sum() / company[items].sum() if company[items].any() else before
         # A file that is sorted by label tells nothing of the order of work.
-        mixed = np.count_nonzero(np.diff(votes.answer[order[first:last]])) >= len(votes.answers.names)
+        answers = votes.exact[0][order[first:last]]
+        mixed = np.count_nonzero(np.diff(answers)) >= (len(np.unique(answers)) if votes.levels else votes.exact[2])
         # Where one label prevails, a long stretch may hold only a few items that test anyone.
         telling = evidence[point:last].sum() ** 2 >= FEWEST_VOTES * (evidence[point:last] ** 2).sum()
         if mixed and telling and after < NEAR_CHANCE and min(before, others) > max(after, 0) + NEAR_CHANCE:

@@ -9,7 +9,7 @@ copier away is that they follow the model where the others' votes show it to be 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
 from emolabel_models.votes.suggestions import read_suggestions
 
 PRIOR_EVIDENCE = 3
-_ROUNDS, _FIRST_SCORE, _USUAL_SCORE = 30, 0.5, 0.7
+FIRST_SCORE, USUAL_SCORE, _ROUNDS = 0.5, 0.7, 30
 # A large job stops once scores move by far less than their sampling error.
 _LARGE_JOB, _SETTLED = 100_000, 5e-4
 # Suggestions sway everyone a little. Leaving the model this often where it errs costs nothing.
@@ -49,6 +49,11 @@ class Credits(NamedTuple):
     evidence: Floats
     change: Floats
     """How far it moved its annotator's score, to first order."""
+
+    @classmethod
+    def of(cls, confidence: Floats, got: Floats, evidence: Floats, scores: Floats, known: Floats, who: Codes) -> Self:
+        """With the `scores` and total evidence (`known`) of the annotators, and `who` cast each vote."""
+        return cls(confidence, got, evidence, (got - scores[who] * evidence) / (known + PRIOR_EVIDENCE)[who])
 
 
 class SuggestionUse(NamedTuple):
@@ -101,8 +106,7 @@ class Trust:
             np.multiply.at(confidence, vote, judged.confidence.clip(0, 1))
             np.add.at(got, vote, judged.got)
             np.add.at(evidence, vote, judged.evidence)
-        change = (got - self.scores[votes.annotator] * evidence) / (self.evidence + PRIOR_EVIDENCE)[votes.annotator]
-        return Credits(confidence, got, evidence, change)
+        return Credits.of(confidence, got, evidence, self.scores, self.evidence, votes.annotator)
 
     @property
     def variances(self) -> Floats:
@@ -134,30 +138,50 @@ def seed_gates(ballots: Ballots) -> Floats:
     on_seed = np.flatnonzero(seed != MISSING)
     right = ballots.label[on_seed] == seed[on_seed]
     habit = ballots.choices.habit[ballots.choices.of_vote[on_seed]]
-    support = ballots.by_annotator(np.log(0.4 + 0.6 * right / habit), on_seed)
+    return gates_from(ballots.by_annotator(np.log(0.4 + 0.6 * right / habit), on_seed))
+
+
+def gates_from(support: Floats) -> Floats:
+    """The gates, from the log-likelihood ratio by which the seeds `support` each annotator's being no guesser."""
     gates: Floats = np.minimum(1, 5 / (4 + np.exp(np.minimum(-support, 700))))
     return gates
 
 
+def next_scores(
+    scores: Floats, usual: float, got: Floats, evidence: Floats, heard: Mask, lone_pair: bool
+) -> tuple[Floats, float]:
+    """Half a step towards the fixed point: the new scores, and the new usual score.
+
+    Args:
+        scores: Each annotator's so far.
+        usual: The score that is assumed of someone who has shown nothing.
+        got: The sum of each one's credits.
+        evidence: What a perfect annotator could expect in their place.
+        heard: Those whose votes carry weight.
+        lone_pair: Whether they are two, who cannot be told apart. Their `got` and `evidence` are then evened out.
+    """
+    if lone_pair:
+        got[heard], evidence[heard] = got[heard].mean(), evidence[heard].mean()
+    scores = (scores + np.clip((got + PRIOR_EVIDENCE * usual) / (evidence + PRIOR_EVIDENCE), 0, 1)) / 2
+    return scores, ((scores[heard] ** 2).sum() + USUAL_SCORE) / (scores[heard].sum() + 1)
+
+
 def _fixed_point(ballots: Ballots, gates: Floats) -> Trust:
-    people, usual = len(gates), _USUAL_SCORE
+    people, usual = len(gates), USUAL_SCORE
     voted = totals(ballots.item, size=len(ballots.seed)) > 0
     workload = ballots.by_annotator() / len(ballots.item)
     heard = workload * gates > 0
     lone_pair = bool(heard.sum() == 2 and (ballots.seed == MISSING).all())
-    trust = Trust(ballots, np.full(people, _FIRST_SCORE), gates, np.zeros(people), ballots.shares, lone_pair)
+    trust = Trust(ballots, np.full(people, FIRST_SCORE), gates, np.zeros(people), ballots.shares, lone_pair)
     for _ in range(_ROUNDS):
         got, evidence, mass = np.zeros(people), np.zeros(people), np.zeros(ballots.label_count)
         for block, judged in trust.judgements():
             np.add.at(got, ballots.annotator[block.votes], judged.got)
             np.add.at(evidence, ballots.annotator[block.votes], judged.evidence)
             mass += (judged.beliefs * voted[block.items]).sum(axis=1)
-        if lone_pair:
-            got[heard], evidence[heard] = got[heard].mean(), evidence[heard].mean()
         evidence = np.maximum(evidence, 0)
-        earned = np.clip((got + PRIOR_EVIDENCE * usual) / (evidence + PRIOR_EVIDENCE), 0, 1)
-        step, scores = np.abs(earned - trust.scores) / 2, (trust.scores + earned) / 2
-        usual = ((scores[heard] ** 2).sum() + _USUAL_SCORE) / (scores[heard].sum() + 1)
+        scores, usual = next_scores(trust.scores, usual, got, evidence, heard, lone_pair)
+        step = np.abs(scores - trust.scores)
         trust = replace(trust, scores=scores, evidence=evidence, shares=(mass + 1) / (voted.sum() + len(mass)))
         if len(ballots.item) > _LARGE_JOB and (step * workload).sum() < _SETTLED:
             break

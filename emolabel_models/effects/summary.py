@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from emolabel_config.kinds import Kind
 from emolabel_config.schemes import SchemeLike
+from emolabel_models.agreement.graded import weighted_kappa
 from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.display import records
 from emolabel_models.effects.anchoring_bias import Anchoring, measure_anchoring
@@ -29,7 +31,10 @@ class Effects(Result):
     """What `measure_effects` found."""
 
     kappa: pd.DataFrame
-    """Annotator by setup: Fleiss' kappa between the annotator and gold, or the seeds where there is no gold."""
+    """Annotator by setup: Fleiss' kappa between the annotator and gold, or the seeds where there is no gold.
+
+    For levels it is the weighted kappa.
+    """
     median_seconds: pd.DataFrame
     total_seconds: pd.DataFrame
     time_saved: pd.DataFrame
@@ -44,6 +49,11 @@ class Effects(Result):
     """The setups that everyone met only before no-pre, or only after it."""
     dated: bool
     """Whether `created_at` gave the order of the work."""
+    kind: Kind = "one"
+
+    @property
+    def kappa_title(self) -> str:
+        return "Fleiss' kappa against gold" if self.kind in ("one", "several") else "Weighted kappa against gold"
 
     @property
     def measured_savings(self) -> pd.DataFrame:
@@ -90,11 +100,13 @@ class Effects(Result):
 
     def findings(self) -> list[str]:
         no_gold = ["Kappa by setup needs gold labels: give them with --gold."] if self.kappa.empty else []
+        if self.kind == "ratings" and self.time_saved.empty:
+            return ["Ratings have no suggestions, so there is no time saved or anchoring.", *no_gold, *self.caveats()]
         return [*self.time_findings(), self.anchoring_finding(), *no_gold, *self.caveats()]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {
-            "Fleiss' kappa against gold": self.kappa.reset_index(),
+            self.kappa_title: self.kappa.reset_index(),
             "Median seconds a text": self.median_seconds.reset_index(),
             "Total seconds": self.total_seconds.reset_index(),
             "Time saved against no-pre": self.measured_savings.drop(columns="reason"),
@@ -173,6 +185,7 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
         },
         in_turn=_in_turn(votes, earlier, counts),
         dated="created_at" in votes.source,
+        kind=votes.kind,
     )
 
 
@@ -187,9 +200,15 @@ def _in_turn(votes: Votes, earlier: Codes, counts: Mask) -> list[str]:
 
 def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.DataFrame:
     gold = np.where(votes.gold != MISSING, votes.gold, votes.seed)[votes.item]
-    rows = counts & (gold != MISSING)
+    rows = np.flatnonzero(counts & (gold != MISSING))
     group = votes.annotator[rows] * len(names) + setup[rows]
-    kappas = two_rater_kappa(group, votes.answer[rows], gold[rows], pooled=True)
+    if levels := votes.levels:
+        order = np.argsort(group, kind="stable")
+        rows, known = rows[order], np.where(votes.gold != MISSING, levels.gold, levels.seed)
+        given, right = levels.scaled(levels.given[:, rows]), levels.scaled(known[:, votes.item[rows]])
+        kappas = weighted_kappa(group[order], given, right).rename(columns={"weighted_kappa": "kappa"})
+    else:
+        kappas = two_rater_kappa(group, votes.answer[rows], gold[rows], pooled=True)
     kappa = kappas["kappa"].where(kappas["n"] >= _FEWEST_FOR_KAPPA)
     person, code = np.divmod(kappa.index.to_numpy(), len(names))
     return _by_annotator_and_setup(kappa.set_axis([named(person, votes.annotators), named(code, names)]))

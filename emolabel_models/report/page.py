@@ -17,7 +17,7 @@ from emolabel_models.agreement.summary import measure_agreement
 from emolabel_models.confidence.consensus import find_consensus
 from emolabel_models.display import records
 from emolabel_models.effects.summary import measure_effects
-from emolabel_models.files import replacing
+from emolabel_models.files import check_output, protected_inputs, replacing
 from emolabel_models.phrases import counted
 from emolabel_models.report.analyses import FEWEST_SHARED, MOST_ROWS, Analyses
 from emolabel_models.report.publication import latex_table, methods_paragraph
@@ -62,6 +62,7 @@ def render_report(
     )
 
 
+@protected_inputs()
 def write_report(
     source: Source,
     path: str | os.PathLike[str],
@@ -85,6 +86,7 @@ def write_report(
     """
     if Path(path).suffix.lower() not in (".html", ".htm") or Path(path).is_dir():
         raise EmoLabelError(f"The report is a web page, and {path} is no name for one. End it in .html.")
+    check_output(path, later=True)
     page = render_report(source, seeds=seeds, gold=gold, scheme=scheme, pseudonyms=pseudonyms, title=title)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

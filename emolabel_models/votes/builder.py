@@ -23,14 +23,12 @@ from emolabel_models.votes.cells import (
     map_cells,
     renumber,
 )
-from emolabel_models.votes.levels import LevelKind, Levels, level_columns, patterns, read_levels
+from emolabel_models.votes.levels import RATED, LevelKind, Levels, level_columns, patterns, read_levels
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
 DECISIONS = "adjudicator's decision"
-RATED = "rated"
-"""Stands in for the label of an answer that only its numbers can spell."""
 
 
 class NoVotesError(EmoLabelError):

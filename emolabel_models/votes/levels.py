@@ -23,7 +23,10 @@ from emolabel_models.votes.cells import NO_VALUE, Codes, Floats, Mask, as_text, 
 type LevelKind = Literal["intensities", "ratings"]
 
 _PREFIXES: dict[LevelKind, str] = {"intensities": "intensity_", "ratings": "rating_"}
-_WITH_NUMBER = re.compile(r"(?:(.*?)\s*[=:]\s*)?([-+]?[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?)")
+NUMBER = re.compile(r"[-+]?(?:[0-9]{0,15}[.,][0-9]+|[0-9]{1,15})(?:e-[0-9]+)?")
+_WITH_NUMBER = re.compile(rf"(?:(.*?)\s*[=:]\s*)?({NUMBER.pattern})")
+RATED = "rated"
+"""Stands in for the label of an answer that only its numbers can spell."""
 _LARGEST = 1e15
 
 
@@ -46,6 +49,10 @@ class Levels:
         lowest, highest = np.fmin.reduce(self.given, axis=1), np.fmax.reduce(self.given, axis=1)
         span = highest - lowest if self.kind == "ratings" else np.full(len(highest), np.fmax.reduce(highest))
         return np.where(span > 0, span, 1)
+
+    def scaled(self, numbers: Floats) -> Floats:
+        """`numbers` as shares of each scale's range, so that scales can be added up."""
+        return numbers / self.span[:, None]
 
     @cached_property
     def whole(self) -> bool:

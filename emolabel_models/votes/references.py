@@ -10,7 +10,6 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from emolabel_config.answer import Answer
 from emolabel_config.emotions import emotions, label_key
@@ -20,10 +19,10 @@ from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.answers import collapse_cells, split_answers
-from emolabel_models.votes.builder import RATED
 from emolabel_models.votes.cells import MISSING, NO, NO_VALUE, YES, Codes, Floats, as_text, factorize, identifier, named
 from emolabel_models.votes.columns import SYNONYMS, own_name
 from emolabel_models.votes.levels import (
+    RATED,
     Levels,
     level_column,
     level_columns,
@@ -83,9 +82,9 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
             return with_column(votes, role, column)
         if str(reference) in votes.annotators:
             own = votes.annotator == votes.annotators.index(str(reference))
-            spelt = pd.Series(spelt_answers(votes, "given")[own])
+            labels = pd.Series(votes.spelt("answer", own))
             noted = votes.noted(f"The {role} labels are those of {reference}, whose votes count like anyone's.")
-            return _with_labels(noted, role, votes.item[own], spelt, str(reference))
+            return _with_labels(noted, role, votes.item[own], labels, str(reference))
     if isinstance(reference, pd.Series) and reference.index.name is None and reference.index.equals(votes.source.index):
         rows = votes.item_rows != MISSING  # A column of the user's own frame goes by row.
         return _with_labels(votes, role, votes.item_rows[rows], reference[rows], f"the {role} labels")
@@ -93,8 +92,8 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
     if not len(table):
         return votes
     label = column_named(table, [*SYNONYMS[role], *SYNONYMS["label"], *SYNONYMS["gold"]])
-    labels = _from_columns(votes, table) if votes.levels or label is None else None
-    if labels is None and label is None:
+    joined = _from_columns(votes, table) if votes.levels or label is None else None
+    if joined is None and label is None:
         raise EmoLabelError(
             f"There is no label column in {name} (found: {listed(table.columns)}). Name that column label."
         )
@@ -108,7 +107,7 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
             f"None of the items in {name} has a vote (the votes are on {listed(votes.items, 3)}). "
             "Use the same ids in both, or give it a text column."
         )
-    return _with_labels(votes, role, items[found], (table[label] if labels is None else labels)[found], name)
+    return _with_labels(votes, role, items[found], (table[label] if joined is None else joined)[found], name)
 
 
 def with_column(votes: Votes, role: Role, column: str) -> Votes:
@@ -121,18 +120,8 @@ def with_column(votes: Votes, role: Role, column: str) -> Votes:
         marked = np.array([label_key(text) in YES for text in texts])[codes]  # A mark beside a gold label.
         if (votes.gold[items[marked]] == MISSING).any():
             raise EmoLabelError(f"The {column} column marks seeds and gives no label. Put the seed's label in it.")
-        labels = pd.Series(np.where(marked, spelt_answers(votes, "gold")[items], ""))
+        labels = pd.Series(np.where(marked, votes.spelt("gold", items), ""))
     return _with_labels(votes, role, items, labels, f"the {column} column")
-
-
-def spelt_answers(votes: Votes, whose: Literal["given", "seed", "gold"]) -> NDArray[np.object_]:
-    """As cells, the answers that were given in the `votes`, or each item's seed or gold, according to `whose`."""
-    cells = named(votes.answer if whose == "given" else getattr(votes, whose), votes.answers.names)
-    if not votes.levels:
-        return cells
-    numbers = getattr(votes.levels, whose)
-    without_levels = (votes.kind == "intensities" and whose != "given") & np.isnan(numbers).any(axis=0)
-    return np.where(without_levels, cells, votes.levels.spelt(numbers))
 
 
 def _from_columns(votes: Votes, table: pd.DataFrame) -> pd.Series | None:
@@ -169,11 +158,12 @@ def _holds_labels(table: pd.DataFrame, column: str, role: str, scheme: Scheme | 
 def _are_answers(wordings: list[str], table: pd.DataFrame, scheme: Scheme | None) -> list[bool]:
     if rated := level_columns(table):
         given, fits = read_levels(table, list(rated[1])), [False] * len(wordings)
-        lowest, highest = np.fmin.reduce(given, None, initial=np.inf), np.fmax.reduce(given, None, initial=-np.inf)
+        lowest = float(np.fmin.reduce(given, None, initial=np.inf))
+        highest = float(np.fmax.reduce(given, None, initial=-np.inf))
         for place, wording in enumerate(wordings):
             with suppress(EmoLabelError):
                 numbers = parse_levels(wording, list(rated[1].values()), rated[0]) or [np.nan]
-                fits[place] = not identifier(wording).isdecimal() or bool(lowest - 1 <= numbers[0] <= highest + 1)
+                fits[place] = not identifier(wording).isdecimal() or lowest - 1 <= numbers[0] <= highest + 1
         return fits
     known = scheme.names if scheme else factorize(table["label"])[1]
     answers = [set(map(label_key, labels)) for labels in split_answers([*wordings, *known], scheme)]

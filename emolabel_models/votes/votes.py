@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from emolabel_config.emotions import label_key
 from emolabel_config.kinds import Kind
@@ -20,6 +21,7 @@ from emolabel_models.votes.cells import (
     NO_VALUE,
     Codes,
     Floats,
+    Mask,
     code_names,
     factorize,
     map_cells,
@@ -27,7 +29,7 @@ from emolabel_models.votes.cells import (
     renumber,
 )
 from emolabel_models.votes.columns import LONG_TABLE
-from emolabel_models.votes.levels import Levels, level_column
+from emolabel_models.votes.levels import NUMBER, Levels, level_column, patterns
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.times import read_seconds
 
@@ -58,9 +60,11 @@ class Votes:
     levels: Levels | None = None
     """The numbers, where the answers are intensities or ratings."""
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
-        return self.levels.kind if self.levels else "several" if self.answers.multi_label else "one"
+        if self.levels:
+            return self.levels.kind
+        return "several" if self.answer.max() >= len(self.answers.labels) else "one"
 
     @property
     def anonymous(self) -> bool:
@@ -102,6 +106,44 @@ class Votes:
         """For each vote, how many on its item give that answer, itself included."""
         cell, _ = pd.factorize(self.item * len(self.answers.names) + self.answer)
         return np.bincount(cell)[cell]
+
+    @cached_property
+    def exact(self) -> tuple[Codes, Codes, int]:
+        """Codes that tell levels apart too: for each vote's answer, and each item's seed. Then how many there are."""
+        if not self.levels:
+            return self.answer, self.seed, len(self.answers.names)
+        known, seed = self.seed != MISSING, self.seed.copy()
+        codes, examples = patterns(np.hstack([self.levels.given, self.levels.seed[:, known]]))
+        seed[known] = codes[len(self) :]
+        return codes[: len(self)], seed, len(examples)
+
+    @cached_property
+    def graded(self) -> Levels | None:
+        """The `levels`. Labels that are all numbers may be ratings or mere codes, and here they count as ratings."""
+        if self.levels or self.kind != "one" or not all(map(NUMBER.fullmatch, self.answers.names)):
+            return self.levels
+        numbers = np.array([[*(float(name.replace(",", ".")) for name in self.answers.names), np.nan]])
+        return Levels(
+            "ratings", ("label",), *(numbers[:, each] for each in (self.answer, self.seed, self.gold, self.decision))
+        )
+
+    def matches(self, whose: Literal["seed", "gold"], rows: Codes) -> Mask:
+        """Whether the votes in these `rows` give their item's seed or gold (see `whose`), or levels near it."""
+        if self.levels:
+            return self.levels.near(self.levels.given[:, rows], getattr(self.levels, whose)[:, self.item[rows]])
+        same: Mask = self.answer[rows] == getattr(self, whose)[self.item[rows]]
+        return same
+
+    def spelt(
+        self, whose: Literal["answer", "seed", "gold"], rows: Codes | Mask | slice = slice(None)
+    ) -> NDArray[np.object_]:
+        """As cells, the answers in these `rows`: of the votes, or for seeds and gold (see `whose`) of the items."""
+        cells = named(getattr(self, whose)[rows], self.answers.names)
+        if not self.levels:
+            return cells
+        numbers = getattr(self.levels, "given" if whose == "answer" else whose)[:, rows]
+        without_levels = (self.kind == "intensities" and whose != "answer") & np.isnan(numbers).any(axis=0)
+        return np.where(without_levels, cells, self.levels.spelt(numbers))
 
     @cached_property
     def seconds(self) -> Floats:

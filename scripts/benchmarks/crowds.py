@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from emolabel_config.schemes import BUILT_IN_LABELS
+from emolabel_models.votes.levels import LevelKind, level_column
 
 
 class Sample(NamedTuple):
@@ -42,7 +43,7 @@ class Crowd:
         shares = np.exp(-self.skew * np.arange(self.labels))
         truth = random.choice(self.labels, self.items, p=shares / shares.sum())
         item = np.repeat(np.arange(self.items), self.votes_per_item)
-        person = self._assignments(random).ravel()
+        person = self.assignments(random).ravel()
         accuracy = random.uniform(*self.accuracy, self.annotators)
         accuracy[random.random(self.annotators) < self.spammers] = 1 / self.labels
 
@@ -59,7 +60,7 @@ class Crowd:
         votes = pd.DataFrame({"item": items[item], "annotator": people[person], "label": names[label]}, dtype=str)
         return Sample(votes, pd.Series(names[truth], items), pd.Series(accuracy, people))
 
-    def _assignments(self, random: np.random.Generator) -> NDArray[np.intp]:
+    def assignments(self, random: np.random.Generator) -> NDArray[np.intp]:
         """Different people for each item, drawn a thousand items at a time to bound memory."""
         keenness = -self.unevenness * np.log(np.arange(1, self.annotators + 1))
         batches = []
@@ -76,6 +77,29 @@ class Crowd:
         hits = (accuracy[:, None] + self.bias * random.uniform(-0.45, 0.45, shape)).clip(0.02, 1)[:, :, None]
         confusions: NDArray[np.float64] = hits * right + (1 - hits) * errors / errors.sum(axis=2, keepdims=True)
         return confusions
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Raters who give six emotions a level from 0 to 3, each with an offset and a noise of their own."""
+
+    items: int = 300
+    annotators: int = 6
+    votes_per_item: int = 4
+    kind: LevelKind = "intensities"
+
+    def sample(self, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The votes, and each item's true levels."""
+        random, names = np.random.default_rng(seed), BUILT_IN_LABELS["ekman"][:6]
+        truth = random.choice(4, (self.items, len(names)), p=[0.7, 0.14, 0.1, 0.06])
+        item = np.repeat(np.arange(self.items), self.votes_per_item)
+        person = Crowd(self.items, self.annotators, votes_per_item=self.votes_per_item).assignments(random).ravel()
+        offset, noise = random.normal(0, 0.2, self.annotators), random.uniform(0.3, 0.8, self.annotators)
+        seen = random.normal(truth[item] + offset[person, None], noise[person, None]).round().clip(0, 3).astype(int)
+        items, people = pd.Index(_names("item", self.items), name="item"), _names("person", self.annotators)
+        levels = {level_column(self.kind, name): column for name, column in zip(names, seen.T, strict=True)}
+        votes = pd.DataFrame({"item": items[item], "annotator": people[person], **levels})
+        return votes, pd.DataFrame(truth, items, names)
 
 
 def _names(prefix: str, count: int) -> NDArray[np.object_]:

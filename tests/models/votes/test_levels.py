@@ -4,7 +4,6 @@ import pytest
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models import read_annotations, read_votes
-from emolabel_models.votes.references import spelt_answers
 
 INTENSITIES = pd.DataFrame(
     {
@@ -21,7 +20,7 @@ def test_intensities_are_also_the_set_of_emotions_above_zero():
     votes = read_votes(INTENSITIES)
     assert (votes.kind, votes.levels.names, votes.own_columns) == ("intensities", ("Wut", "joy"), [])
     assert [votes.answers.names[code] for code in votes.answer] == ["Wut|joy", "Wut", "neutral", "neutral", "Wut"]
-    assert spelt_answers(votes, "given").tolist() == ["Wut=2|joy=1", "Wut=1", "neutral", "neutral", "Wut=3"]
+    assert votes.spelt("answer").tolist() == ["Wut=2|joy=1", "Wut=1", "neutral", "neutral", "Wut=3"]
     assert votes.tally.set_aside == {"empty answer": 1}
 
 
@@ -45,13 +44,13 @@ def test_the_long_table_reads_back_from_a_csv(table, tmp_path):
     ],
 )
 def test_seeds_with_levels(seeds):
-    assert spelt_answers(read_votes(INTENSITIES, seeds=seeds), "seed").tolist() == ["Wut=2|joy=1", "neutral", ""]
+    assert read_votes(INTENSITIES, seeds=seeds).spelt("seed").tolist() == ["Wut=2|joy=1", "neutral", ""]
 
 
 def test_a_seed_without_levels_says_which_emotions_are_above_zero():
     votes = read_votes(INTENSITIES.assign(seed=["joy", "joy", "", "", "", ""]))
     np.testing.assert_array_equal(votes.levels.seed[:, 0], [0, np.nan])
-    assert spelt_answers(votes, "seed")[0] == "joy"
+    assert votes.spelt("seed")[0] == "joy"
 
 
 def test_a_random_seed_is_no_rating():
@@ -62,7 +61,7 @@ def test_a_random_seed_is_no_rating():
 def test_seeds_for_several_emotions_may_have_a_column_for_each():
     table = pd.DataFrame({"item": [1, 2], "annotator": "a", "label": ["fear|joy", "joy"]})
     seeds = pd.DataFrame({"item": [1, 2], "fear": [1, 0], "joy": [1, 0]})
-    assert spelt_answers(read_votes(table, seeds=seeds), "seed").tolist() == ["fear|joy", "neutral"]
+    assert read_votes(table, seeds=seeds).spelt("seed").tolist() == ["fear|joy", "neutral"]
 
 
 @pytest.mark.parametrize(
