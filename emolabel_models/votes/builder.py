@@ -28,6 +28,7 @@ from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
+REPLACED = "replaced by a later answer"
 DECISIONS = "adjudicator's decision"
 
 
@@ -74,7 +75,7 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
     keys = item * (len(annotators) + 1) + np.where(deciding, len(annotators), annotator)
     replaced = _superseded(table, rows, _select(keys, rows))
     kept[replaced] = False
-    set_aside["replaced by a later answer"] += len(replaced)
+    set_aside[REPLACED] += len(replaced)
     set_aside[DECISIONS] += int(np.count_nonzero(kept & deciding))
 
     tally = Tally(before.read, dict(+set_aside), before.notes)

@@ -55,11 +55,13 @@ def join_tables(tables: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, list[str]
     if (
         "task_id" not in joined
         or "text" not in joined
-        or not any(str(item).isdecimal() for item in joined["item"].unique())
+        or not any(str(item).partition("#")[0].isdecimal() for item in joined["item"].unique())
     ):
         return joined, []
     tasks = joined.reindex(columns=["item", "task_id", "text", "project"]).apply(cell_texts).assign(file=files)
-    tasks = tasks[(tasks["item"] == tasks["task_id"]) & (tasks["text"] != "")]
+    # A turn or a span is named like its task, followed by # and its place.
+    tasks = tasks[(tasks["item"].str.partition("#")[0] == tasks["task_id"]) & (tasks["text"] != "")]
+    tasks["task_id"] = tasks["item"]
     item_of = _items_by_text(tasks.drop_duplicates(["task_id", "text"]))
     items = [item_of[task] for task in zip(tasks["task_id"].tolist(), tasks["text"].tolist(), strict=True)]
     joined["item"] = cell_texts(joined["item"])

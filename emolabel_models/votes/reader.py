@@ -13,7 +13,7 @@ import pandas as pd
 
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import SchemeLike, as_scheme
+from emolabel_config.schemes import Scheme, SchemeLike, as_scheme
 from emolabel_models.files import read_text
 from emolabel_models.phrases import listed
 from emolabel_models.setups import ADJUDICATION
@@ -21,15 +21,17 @@ from emolabel_models.tables import read_sheets
 from emolabel_models.tables.records import RECORD_SUFFIXES, read_records, records_frame
 from emolabel_models.tables.workbook import WORKBOOK_SUFFIXES
 from emolabel_models.votes.answers import collapse_cells, collapsed_scheme
-from emolabel_models.votes.builder import DECISIONS, build_votes
+from emolabel_models.votes.builder import DECISIONS, REPLACED, build_votes
 from emolabel_models.votes.cells import MISSING, Codes, as_text, map_cells, named
 from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS
 from emolabel_models.votes.items import check_one_text_an_item, join_tables
-from emolabel_models.votes.layouts import to_long_table
+from emolabel_models.votes.layouts import to_long_tables
 from emolabel_models.votes.layouts.flat_export import FROM_JSON
 from emolabel_models.votes.layouts.sheet import Named, Sheet
+from emolabel_models.votes.layouts.texts_file import split_off_texts, with_texts
 from emolabel_models.votes.levels import level_column
 from emolabel_models.votes.references import Reference, with_column, with_known_labels, with_reference
+from emolabel_models.votes.repeats import FEWEST_REPEATS, with_one_answer_each
 from emolabel_models.votes.tally import Tally
 from emolabel_models.votes.votes import Votes
 
@@ -113,20 +115,18 @@ def read_votes(
     frames = [part for part in parts if isinstance(part, pd.DataFrame)]
     people = annotator if isinstance(annotator, str | None) else ",".join(annotator)
     sheets = list(map(_without_totals, _sheets(parts, Named(question, item, people, label))))
-    table, notes = join_tables(list(map(to_long_table, sheets)))
     scheme = frames[0].attrs.get("scheme") if scheme is None and len(frames) == len(parts) else scheme
     scheme = None if scheme is None else as_scheme(scheme)
-    table = with_known_labels(table, None if collapse else scheme)
-    notes = [*(note for sheet in sheets for note in sheet.notes), *notes, *table.attrs.get("notes", ())]
-    if collapse and "label" not in table:
-        raise EmoLabelError("Intensities and ratings cannot be collapsed. Leave out --collapse.")
-    if collapse:
-        columns = [name for name in ("label", "seed", "gold", "shown", "suggested") if name in table]
-        scheme = collapsed_scheme(collapse)
-        table = table.assign(**{name: collapse_cells(table[name], collapse) for name in columns})
-    elif len(frames) == len(parts):
-        collapse = frames[0].attrs.get("collapse")
-    votes = build_votes(table, scheme, _tally(len(table), frames, notes))
+    sheets, texts = split_off_texts(sheets)
+    tables = to_long_tables(sheets)
+    notes = [note for sheet in sheets for note in sheet.notes]
+    votes = _build(tables, texts, scheme, collapse, frames, notes)
+    if votes.tally.set_aside.get(REPLACED, 0) >= FEWEST_REPEATS:
+        answers = [with_one_answer_each(table, sheet.source) for table, sheet in zip(tables, sheets, strict=True)]
+        if sum(map(len, answers)) < sum(map(len, tables)):
+            votes = _build(answers, texts, scheme, collapse, frames, notes)
+    table = votes.source
+    collapse = collapse or (frames[0].attrs.get("collapse") if len(frames) == len(parts) else None)
     votes = check_one_text_an_item(replace(votes, collapse=collapse), item is not None or "task_id" in table)
     if gold is None and "gold" in table:
         votes = with_column(votes, "gold", "gold")
@@ -134,6 +134,26 @@ def read_votes(
     if seeds is None and "seed" in table:
         return with_column(votes, "seed", "seed")
     return with_reference(votes, "seed", seeds)
+
+
+def _build(
+    tables: list[pd.DataFrame],
+    texts: list[Sheet],
+    scheme: Scheme | None,
+    collapse: str | None,
+    frames: list[pd.DataFrame],
+    notes: list[str],
+) -> Votes:
+    table, matched = join_tables(tables)
+    table = with_known_labels(with_texts(table, texts), None if collapse else scheme)
+    notes = [*notes, *matched, *(note for each in (*tables, table) for note in each.attrs.get("notes", ()))]
+    if collapse and "label" not in table:
+        raise EmoLabelError("Intensities and ratings cannot be collapsed. Leave out --collapse.")
+    if collapse:
+        columns = [name for name in ("label", "seed", "gold", "shown", "suggested") if name in table]
+        scheme = collapsed_scheme(collapse)
+        table = table.assign(**{name: collapse_cells(table[name], collapse) for name in columns})
+    return build_votes(table, scheme, _tally(len(table), frames, notes))
 
 
 def _parts(source: Source) -> list[Path | pd.DataFrame]:

@@ -31,16 +31,20 @@ def _option(metavar: str | None, meaning: str) -> object:
 class Reading:
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="Label Studio exports, long or wide tables of votes, or a study file."),
+        typer.Argument(metavar="FILE", help="Label Studio exports, tables of votes, or a study file."),
     ]
     scheme: SchemeOption = None
     labels: LabelsOption = None
-    question: Annotated[str | None, _option("NAME", "The control that holds the answer.")] = None
+    question: Annotated[str | None, _option("NAME", "The control that holds the answer, or several scales: A,B.")] = (
+        None
+    )
     item: Annotated[str | None, _option("COLUMN", "What identifies an item.")] = None
     annotator: Annotated[
         str | None, _option("COLUMN", "Who voted. For a wide table, its annotators' columns: A,B,C.")
     ] = None
-    label: Annotated[str | None, _option("COLUMN", "What they chose.")] = None
+    label: Annotated[str | None, _option("COLUMN", "What they chose, or the columns of emotions or scales: A,B,C.")] = (
+        None
+    )
     collapse: Annotated[
         Literal["petals", "polarity"] | None,
         _option(None, "Reduce labels to the wheel's eight petals, or to positive, negative and neutral."),

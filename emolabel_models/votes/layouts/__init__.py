@@ -3,15 +3,26 @@
 A layout has a `NAME`, says whether it `claims` a sheet, and `convert`s that sheet to the long table.
 """
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import pandas as pd
 
-from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import listed
 from emolabel_models.votes.columns import with_standard_names
-from emolabel_models.votes.layouts import emotion_columns, flat_export, form, long_table, task_export, wide_table
+from emolabel_models.votes.layouts import (
+    emotion_columns,
+    emotion_rows,
+    flat_export,
+    form,
+    long_table,
+    people_by_emotion,
+    task_export,
+    wide_table,
+)
+from emolabel_models.votes.layouts.marks import rated_among
+from emolabel_models.votes.layouts.nested import unfolded
 from emolabel_models.votes.layouts.sheet import Sheet
 from emolabel_models.votes.levels import level_columns
 
@@ -25,20 +36,55 @@ class Layout(Protocol):
 
 EXPORTS: tuple[Layout, ...] = (task_export, flat_export)
 """Label Studio's own fields leave no doubt, so these are asked first."""
+GRIDS: tuple[Layout, ...] = (emotion_rows, people_by_emotion)
+"""These spread one answer over rows or columns that would each pass for a vote, so they are asked next."""
 TABLES: tuple[Layout, ...] = (long_table, emotion_columns, wide_table, form)
 
 
-def to_long_table(sheet: Sheet) -> pd.DataFrame:
-    """A row for each annotation, with skips, empty answers and repeats still in it.
+def to_long_tables(sheets: Sequence[Sheet]) -> list[pd.DataFrame]:
+    """For each sheet a row for each annotation, with skips, empty answers and repeats still in it.
 
     Args:
-        sheet: A table in any layout. How it was read is added to its `notes`.
+        sheets: Tables in any layouts, with answers of one kind. How each was read is added to its `notes`.
     """
+    unnamed = [sheet for sheet in sheets if sheet.owner and not sheet.annotator and not sheet.named.annotator]
+    if len(unnamed) > 1 and _are_twins(unnamed[0], unnamed[1]):
+        for sheet in unnamed:
+            sheet.has_twin = True
+    notes, tables = [sheet.notes.copy() for sheet in sheets], list(map(_to_long_table, sheets))
+    if {_kind(table) for table in tables if len(table)} == {"labels", "intensities"}:
+        for sheet, before in zip(sheets, notes, strict=True):
+            sheet.graded, sheet.notes[:] = True, before
+        tables = list(map(_to_long_table, sheets))
+    filled = {_kind(table): sheet.source for sheet, table in zip(sheets, tables, strict=True) if len(table)}
+    if len(filled) > 1:
+        found = " and ".join(f"{source} has {kind}" for kind, source in filled.items())
+        raise EmoLabelError(f"The answers are of different kinds: {found}. Analyse each kind apart.")
+    if "labels" not in filled and filled:  # A sheet with no rows says nothing of its kind.
+        tables = [table if len(table) else table[["item"]] for table in tables]
+    return tables
+
+
+def _are_twins(one: Sheet, other: Sheet) -> bool:
+    if not (keys := list(filter(None, {one.item, one.text}))) or set(one.table) != set(other.table):
+        return False
+    own, theirs = ({*map(tuple, sheet.table[keys].astype(str).to_numpy().tolist())} for sheet in (one, other))
+    return 2 * len(own & theirs) > min(len(own), len(theirs))
+
+
+def _kind(table: pd.DataFrame) -> str:
+    return rated[0] if (rated := level_columns(table)) else "labels"
+
+
+def _to_long_table(sheet: Sheet) -> pd.DataFrame:
     if not len(sheet.table):
         return pd.DataFrame(columns=["item", "annotator", "label"])
-    if "item" in sheet.table and level_columns(sheet.table) and (not sheet.label or "annotation_id" in sheet.table):
+    if export := next((layout for layout in EXPORTS if layout.claims(sheet)), None):
+        return export.convert(sheet)
+    sheet = unfolded(sheet)
+    if _is_long_table_of_levels(sheet):
         return with_standard_names(sheet.table, {"item": "item", "annotator": sheet.annotator, "label": None})
-    claims = [layout for layout in EXPORTS if layout.claims(sheet)]
+    claims = [layout for layout in GRIDS if layout.claims(sheet)][:1]
     claims = claims or [layout for layout in TABLES if layout.claims(sheet)]
     if len(claims) > 1:
         raise EmoLabelError(
@@ -47,9 +93,17 @@ def to_long_table(sheet: Sheet) -> pd.DataFrame:
         )
     if claims:
         return claims[0].convert(sheet)
-    if sheet.annotator is None and len(emotions := list(filter(known_emotion, sheet.table.columns))) > 2:
+    if sheet.annotator is None and len(rated := rated_among(sheet.table.columns)) > 1 and not sheet.items_repeat:
         raise EmoLabelError(
-            f"{sheet.source} has a column for each label ({listed(emotions, 4)}), and does not say who chose them. "
-            "Give a row for each vote, with item, annotator and label."
+            f"{sheet.source} has a column for each label ({listed(rated, 4)}) and one row for each item, so there "
+            "are no votes to compare. Give each annotator's own answers, with a column that names them."
         )
     raise sheet.lacks("label" if sheet.annotator else "annotator")
+
+
+def _is_long_table_of_levels(sheet: Sheet) -> bool:
+    """Columns such as `rating_1` and `rating_2` are annotators where an item has one row, and no one is named."""
+    table = sheet.table
+    if "item" not in table or not level_columns(table) or "" in sheet.rated_groups:
+        return False
+    return (not sheet.label or "annotation_id" in table) and bool(sheet.annotator or sheet.items_repeat)

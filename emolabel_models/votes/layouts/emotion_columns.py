@@ -1,85 +1,78 @@
-"""A row for each vote, and a column for each emotion that says whether it applies."""
+"""A row for each vote, and a column for each emotion or scale."""
 
-import numpy as np
 import pandas as pd
 
-from emolabel_config.answer import Answer
-from emolabel_config.emotions import known_emotion, label_key
-from emolabel_config.errors import EmoLabelError
-from emolabel_models.phrases import listed
-from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.cells import NO, NO_VALUE, YES, Floats, map_cells, named
+from emolabel_config.emotions import known_emotion
+from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.votes.cells import YES, map_cells
 from emolabel_models.votes.layouts.long_table import rows_as_votes
-from emolabel_models.votes.layouts.sheet import Sheet
+from emolabel_models.votes.layouts.marks import AMOUNTS, marks_in, rated_among, reading_note, with_marks
+from emolabel_models.votes.layouts.sheet import UNCLEAR, Sheet, is_derived
 
 NAME = "a table with a column for each emotion"
 
-_BLANK, _GAP = -1, -2
-
 
 def claims(sheet: Sheet) -> bool:
-    if not (sheet.annotator or sheet.owner) or not (columns := _columns(sheet)):
+    if not sheet.rows_are_votes or not (columns := _columns(sheet)):
         return False
-    if sheet.label is None:
-        return True
     # Beside a label column, these could be votes only if they differ between the rows of one item.
-    if (item := sheet.item or sheet.text) is None:
-        return False
-    patterns = sheet.table[[item, *columns]].astype(str).drop_duplicates()
-    return not patterns[item].is_unique
+    return sheet.label is None or (
+        sum(map(bool, map(known_emotion, columns.values()))) > 1 and any(map(sheet.differs_within_items, columns))
+    )
 
 
 def convert(sheet: Sheet) -> pd.DataFrame:
     columns = _columns(sheet)
-    levels = np.column_stack([_levels(sheet.table[name]) for name in columns])
-    if np.isnan(levels).any():
-        row, column = np.argwhere(np.isnan(levels))[0]
-        raise EmoLabelError(
-            f"{sheet.source} has {sheet.table[columns[column]].iloc[row]!r} under {columns[column]}. "
-            "Write 1 where the emotion applies, and 0 where it does not."
-        )
-    has_zeros, has_levels = (levels == 0).any(), (levels > 1).any()
-    if has_levels and not has_zeros and not (levels == _BLANK).any():
-        raise EmoLabelError(
-            f"{sheet.source} rates every emotion 1 or more, so it does not say which apply. Start the scale at 0."
-        )
-    neutral = [name for name in columns if Answer([name]).is_neutral]
-    # Where there is a way to write "no", a row with nothing in it was never filled in.
-    answered = (levels >= (0 if has_zeros or neutral else _BLANK)).any(axis=1)
-    if unclear := column_named(sheet.table, ["example_very_unclear"]):  # GoEmotions' skip.
-        answered &= _levels(sheet.table[unclear]) != 1
-    packed = np.packbits(levels > 0, axis=1).copy(order="C")
-    _, examples, pattern = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    answers = [Answer([columns[place] for place in np.flatnonzero(row > 0)] or neutral[:1]) for row in levels[examples]]
-    labels = named(np.where(answered, pattern, len(answers)), list(map(str, answers)))
-    sheet.notes.append(
-        f"Read as a column for each label: {listed(columns)}. A row with none of them means no emotion"
-        + (", and any level above 0 counts as chosen." if has_levels else ".")
-    )
-    return rows_as_votes(sheet, sheet.table.drop(columns=columns), None).assign(label=labels)
+    about = rows_as_votes(sheet, sheet.table.drop(columns=list(columns)), None)
+    if unclear := column_named(sheet.table, [UNCLEAR]):
+        about["was_cancelled"] = map_cells(sheet.table[unclear], lambda cell: cell.casefold() in YES, bool)
+    long = with_marks(about, sheet.table[list(columns)].rename(columns=columns), sheet.source, graded=sheet.graded)
+    sheet.notes.append(reading_note(long, columns, "a column"))
+    return long
 
 
-def _columns(sheet: Sheet) -> list[str]:
-    """Those that the user named, or else those named for an emotion that hold mostly marks."""
+def rated_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
+    """Those of some columns that hold votes on an emotion or a scale, each with the name of what it rates.
+
+    A heading in a language that we do not know is told from other numbers by differing between an item's voters.
+    """
+    marks = {name: marks_in(sheet.sample[name]) for name in names if not is_derived(name) or known_emotion(name)}
+    groups = [group for group in sheet.rated_groups.values() if any(marks.get(name) for name in group)]
+    known = max(groups, key=lambda group: (any(map(sheet.differs_within_items, group)), len(group)), default={})
+    known = {name: rated for name, rated in known.items() if marks.get(name) or sheet.is_blank(name)}
+    others = [name for name in marks if marks[name] and name not in known and not sheet.describes_voters(name)]
+    voted = [name for name in others if sheet.differs_within_items(name) or not (known or sheet.items_repeat)]
+    if known and not sheet.annotator and not any(map(sheet.differs_within_items, known)) and sheet.items_repeat:
+        return known
+    # Times, lengths and the like lie outside the range of the rest.
+    core = list(known) or [name for name in voted if _is_small(marks[name])] or voted
+    if not (used := set[float]().union(*(marks[name] for name in core))):
+        return {}
+    chosen = {
+        name: known.get(name, name)
+        for name in marks
+        if name in core
+        or (name in (voted if known else others) and min(used) <= min(marks[name]) <= max(marks[name]) <= max(used))
+    }
+    if 0 in used and len(known) > 1:  # What is never absent, such as the difficulty, is no emotion.
+        chosen = {name: rated for name, rated in chosen.items() if name in known or 0 in marks[name]}
+    if len(chosen) == 1 and not known and column_key(*chosen) not in AMOUNTS:
+        return {}
+    return chosen
+
+
+def _columns(sheet: Sheet) -> dict[str, str]:
     if given := sheet.named.label or sheet.named.question:
-        return sheet.several(given)
-    emotions = [name for name in sheet.table.columns if known_emotion(name)]
-    marked = [name for name in emotions if np.isnan(_levels(sheet.table[name])).mean() < 0.5]
-    return marked if len(marked) > 1 else []
+        bare = {name: rated for group in sheet.rated_groups.values() for name, rated in group.items()}
+        names = sheet.several(given)
+        distinct = len({bare.get(name, name) for name in names}) == len(names)
+        return {name: bare.get(name, name) if distinct else name for name in names}
+    columns = rated_columns(sheet, sheet.own_columns) if sheet.label is None or sheet.rated_groups else {}
+    if sheet.annotator or rated_among(list(columns.values())):
+        return {} if sheet.rows_are_people else columns
+    # Numbers under unknown headings may as well be several people's codes.
+    return columns if sheet.is_anonymous or sheet.has_twin else {}
 
 
-def _levels(column: pd.Series) -> Floats:
-    return map_cells(column, _level, float).astype(float)
-
-
-def _level(cell: str) -> float:
-    key = label_key(cell)
-    if key in YES | NO:
-        return key in YES
-    if key in NO_VALUE:
-        return _GAP if key else _BLANK
-    try:
-        level = float(key.replace(",", "."))
-    except ValueError:
-        return np.nan
-    return level if level >= 0 and level.is_integer() else np.nan
+def _is_small(marks: set[float]) -> bool:
+    return -10 <= min(marks) <= max(marks) <= 11

@@ -20,5 +20,5 @@ def convert(sheet: Sheet) -> pd.DataFrame:
     about = with_standard_names(about, {"annotator": annotator, "text": None, "item": None})
     if annotator is None:
         about["annotator"] = [f"respondent {number}" for number in range(1, len(about) + 1)]
-    long = sheet.melted(about, "item")
+    long = sheet.melted(about, "item", sheet.answer_columns)
     return long.assign(text=long["item"])

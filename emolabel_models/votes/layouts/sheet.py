@@ -16,13 +16,18 @@ from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.answers import split_answers, stored_choices
 from emolabel_models.votes.cells import NO_VALUE, factorize, map_cells
 from emolabel_models.votes.columns import SYNONYMS, chosen_column, standard_names
+from emolabel_models.votes.layouts.marks import rated_among
+
+UNCLEAR = "example_very_unclear"
+"""GoEmotions' skip."""
 
 _LONGEST_LABEL = 80
+_SAMPLED_ITEMS = 1000
 # Columns that hold the same labels as the annotators', or the same numbers, and are no one's own answers.
 _DERIVED = {
     *("final", "majority", "consensus", "adjudicated", "agreed", "resolved", "gold", "truth"),
     *("prediction", "predicted", "model", "conf", "confidence", "certainty", "agree", "agreement"),
-    *("count", "total", "batch", "round", "split", "fold"),
+    *("count", "total", "batch", "round", "split", "fold", "probability", "expected", "unclear"),
 }
 
 
@@ -45,6 +50,10 @@ class Sheet:
     owner: str | None = None
     """Whose work it is if it names no annotator: the name of its file or sheet, where there are several."""
     notes: list[str] = field(default_factory=list)
+    has_twin: bool = False
+    """Another file has the same columns and items, so they are different people's work."""
+    graded: bool = False
+    """Other files have intensities, so this one's 0 and 1 are levels too."""
 
     @cached_property
     def item(self) -> str | None:
@@ -72,17 +81,91 @@ class Sheet:
         return [chosen_column(self.table, name.strip(), self.source) for name in given.split(",")]
 
     @cached_property
-    def label_like(self) -> list[str]:
-        """The columns with no known meaning that hold a few short values."""
+    def own_columns(self) -> list[str]:
+        """Those with no known meaning."""
         known = {self.item, self.annotator, self.label, *standard_names(self.table, {})}
-        return [str(name) for name, cells in self.table.items() if name not in known and looks_like_labels(cells)]
+        return [name for name in self.table.columns if name not in known]
+
+    @cached_property
+    def label_like(self) -> list[str]:
+        """The own columns that hold a few short values."""
+        return [name for name in self.own_columns if looks_like_labels(self.table[name])]
+
+    @cached_property
+    def rated_groups(self) -> dict[str, dict[str, str]]:
+        """Own columns whose heading names an emotion or a scale, with that name, by what else the heading says."""
+        groups = {"": {name: name for name in rated_among(self.own_columns) if not re.search(r"\d$", name)}}
+        words = {name: re.findall(r"[^\W\d_]+", name) for name in self.own_columns if name not in groups[""]}
+        rated = set(rated_among({word for own in words.values() for word in own}))
+        for name, own in words.items():
+            # A form puts its question before the row's name, in brackets.
+            found = re.findall(r"\[([^][]+)]$", name) or [word for word in own if word in rated and len(own) < 5]
+            if len(found) == 1 and rated_among([*found, *rated]).count(found[0]):
+                before, _, after = name.rpartition(found[0])
+                groups.setdefault(re.sub(r"[\W_]+", " ", f"{before} {after}").strip(), {})[name] = found[0]
+        return {rest: group for rest, group in groups.items() if group}
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        """All the rows of some items, which is enough to tell the layout by."""
+        if (key := self.item or self.text) is None or len(self.table) <= 10 * _SAMPLED_ITEMS:
+            return self.table
+        codes, texts = factorize(self.table[key])
+        return self.table[(np.arange(len(texts)) % (len(texts) // _SAMPLED_ITEMS + 1) == 0)[codes]]
+
+    def distinct(self, *columns: str | None) -> int:
+        """How many different rows the sample has in these columns."""
+        codes = {name: factorize(self.sample[name])[0] for name in columns if name}
+        return len(pd.DataFrame(codes).drop_duplicates()) if codes else len(self.sample)
+
+    @cached_property
+    def items(self) -> tuple[str | None, ...]:
+        """The columns that tell the items apart. An id for each row does not."""
+        could_number_rows = self.text and not self.named.item and label_key(self.item or "") == "id"
+        return (
+            (self.text,)
+            if could_number_rows and self.distinct(self.item) == len(self.sample)
+            else (self.item, self.text)
+        )
+
+    @cached_property
+    def items_repeat(self) -> bool:
+        return len(self.sample) >= 1.3 * self.distinct(*self.items)
+
+    def differs_within_items(self, column: str) -> bool:
+        return any(self.items) and self.distinct(*self.items, column) > self.distinct(*self.items)
+
+    def describes_voters(self, column: str) -> bool:
+        """Whether it differs between annotators and never within one's work, as their age does."""
+        if self.annotator is None or (people := self.distinct(self.annotator)) == len(self.sample):
+            return False
+        return self.distinct(column) > 1 and self.distinct(self.annotator, column) == people
+
+    def is_blank(self, column: str) -> bool:
+        return NO_VALUE.issuperset(map(label_key, factorize(self.sample[column])[1]))
+
+    @cached_property
+    def is_anonymous(self) -> bool:
+        """Whether an item has a row for each of its votes, and no column could say whose they are."""
+        if self.annotator or self.named.annotator or not self.items_repeat:
+            return False
+        rated = {name for group in self.rated_groups.values() for name in group} | set(self.several(self.named.label))
+        return not any(
+            self.distinct(*self.items, name) == len(self.sample) > self.distinct(name)
+            for name in (*self.label_like, *[self.label] * bool(self.owner and self.label))
+            if name not in rated
+        )
+
+    @property
+    def rows_are_votes(self) -> bool:
+        return bool(self.annotator or self.owner or self.is_anonymous)
 
     @cached_property
     def answer_columns(self) -> list[str]:
         """The largest group of columns that draw on one set of labels."""
         if self.named.label or self.several(self.named.annotator):
             return self.several(self.named.annotator)
-        own = [name for name in self.label_like if not _is_derived(name)]
+        own = [name for name in self.label_like if not is_derived(name)]
         # With no people to compare, it is the models or the rounds that are meant.
         vocabularies = {name: _vocabulary(self.table[name]) for name in (own if len(own) > 1 else self.label_like)}
         columns_using = Counter(label for vocabulary in vocabularies.values() for label in vocabulary)
@@ -96,7 +179,7 @@ class Sheet:
             for name, vocabulary in vocabularies.items()
             if vocabulary and 3 * sum(vocabulary[label] for label in vocabulary.keys() & shared) >= vocabulary.total()
         ]
-        emotions = sum(known_emotion(name) is not None for name in chosen)
+        emotions = len(rated_among(chosen))
         # Columns named for emotions are no one's answers, though one of several people may be called Joy.
         return chosen if len(chosen) > max(1, emotions) and emotions <= max(2, len(chosen) / 2) else []
 
@@ -109,13 +192,13 @@ class Sheet:
             return bool(self.annotator or not self.item)
         return bool(self.annotator and not self.item)
 
-    def melted(self, about: pd.DataFrame, headings_are: str) -> pd.DataFrame:
-        """A row for each filled cell of the answer columns, with its row of `about`."""
-        answers = self.table[self.answer_columns]
+    def melted(self, about: pd.DataFrame, headings_are: str, columns: list[str]) -> pd.DataFrame:
+        """A row for each filled cell of some columns, with its row of `about`."""
+        answers = self.table[columns]
         filled = [map_cells(column, lambda cell: bool(cell.strip()), bool) for _, column in answers.items()]
-        rows, columns = np.nonzero(np.column_stack(filled))
+        rows, places = np.nonzero(np.column_stack(filled))
         headings, labels = answers.columns.to_numpy(dtype=object), answers.to_numpy(dtype=object)
-        return about.take(rows).assign(**{headings_are: headings[columns], "label": labels[rows, columns]})
+        return about.take(rows).assign(**{headings_are: headings[places], "label": labels[rows, places]})
 
     def lacks(self, name: str) -> EmoLabelError:
         found = listed(self.table.columns)
@@ -144,7 +227,7 @@ def _are_texts(headings: list[str]) -> bool:
     return median(len(heading.split()) for heading in headings) >= 4
 
 
-def _is_derived(heading: str) -> bool:
+def is_derived(heading: str) -> bool:
     return not _are_texts([heading]) and not _DERIVED.isdisjoint(re.findall(r"[^\W\d_]+", label_key(heading)))
 
 

@@ -2,23 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
-from emolabel_config.answer import NO_EMOTION, join_labels, split_labels
-from emolabel_config.errors import EmoLabelError
+from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
 from emolabel_config.question import Question
-from emolabel_config.results import Response, answer_controls, decode_result
+from emolabel_config.results import NO_EMOTION_CONTROL, Response, answer_controls, decode_result, is_bookkeeping
 from emolabel_models.phrases import counted, listed
 from emolabel_models.tables.columns import column_named
 from emolabel_models.tables.records import Record, records_frame
 from emolabel_models.votes.cells import as_text
 from emolabel_models.votes.columns import LONG_TABLE, SYNONYMS, chosen_column, own_name
 from emolabel_models.votes.items import name_items
+from emolabel_models.votes.layouts.controls import Asked, Part, find_asked, first_entries, with_spans
+from emolabel_models.votes.layouts.marks import reading_note, with_levels, with_marks
 from emolabel_models.votes.layouts.sheet import Sheet
-from emolabel_models.votes.levels import LevelKind, level_column
+from emolabel_models.votes.levels import level_column
 from emolabel_models.votes.references import with_known_labels
 
 NAME = "Label Studio's JSON export"
@@ -29,19 +30,21 @@ _COLUMNS = (
     *("annotator", "label", "shown", "suggested", "opened_other", "lead_time", "created_at", "updated_at"),
     *("annotation_id", "project", "updated_by", "was_cancelled", "ground_truth"),
 )
-_NO_TURN = -1
 _PARTS = {"data": dict, "annotations": list, "completions": list}
 
 
 def claims(sheet: Sheet) -> bool:
-    first = sheet.table.head(10)
-    return any(isinstance(cell, kind) for name, kind in _PARTS.items() for cell in first.get(name, ()))
+    tasks = sheet.table.filter(list(_PARTS))
+    nested = (each for name in tasks.columns.drop("data", errors="ignore") for each in tasks[name])
+    if first := next((each[0] for each in nested if isinstance(each, list) and each), None):
+        return isinstance(first, Mapping) and not {"result", "completed_by"}.isdisjoint(first)
+    return any(isinstance(cell, kind) for name, kind in _PARTS.items() for cell in tasks.head(10).get(name, ()))
 
 
 def convert(sheet: Sheet) -> pd.DataFrame:
     tasks = sheet.table.filter(["id", "project", *_PARTS]).astype(object)
     records = tasks.where(tasks.notna(), None).to_dict("records")
-    long = task_table(records, sheet.named.question, sheet.source)  # type: ignore[arg-type]
+    long = task_table(records, sheet.named.question or sheet.named.label, sheet.source)  # type: ignore[arg-type]
     sheet.notes += long.attrs.pop("notes", ())
     return with_named_item(long, sheet)
 
@@ -91,21 +94,6 @@ def person(value: object) -> str:
     return as_text(value)
 
 
-def choose_question(candidates: Sequence[str], wanted: str | None) -> str:
-    """The control that the user named, or the only one that was answered."""
-    if wanted is None and len(candidates) == 1:
-        return candidates[0]
-    if not candidates:
-        raise EmoLabelError("No annotation answers a Choices question. Export a project that has some labels.")
-    if wanted is None:
-        raise EmoLabelError(
-            f"There are several questions ({listed(candidates)}). Choose one, as in --question {candidates[0]}."
-        )
-    if wanted not in candidates:
-        raise EmoLabelError(f"There is no question {wanted!r} (found: {listed(candidates)}). Name one of those.")
-    return wanted
-
-
 def task_table(
     tasks: Iterable[Record], question: Question | str | None, source: str = "The tasks' data"
 ) -> pd.DataFrame:
@@ -116,14 +104,15 @@ def task_table(
     """
     annotated = [(task, found) for task in tasks if (found := _annotations(task))]
     annotations = [annotation for _, found in annotated for annotation in found]
-    if isinstance(question, str | None):
-        controls = _answered_controls(annotations)
-        control, question = choose_question(controls, question) if controls else question or "", None
-    else:
-        control = question.control
     fields: list[Record] = [task["data"] if isinstance(task.get("data"), Mapping) else {} for task, _ in annotated]
     data = records_frame(fields, source)
-    text_field = question.text_field if question else text_column(data.drop(columns=control, errors="ignore"))
+    asked = None
+    if isinstance(question, str | None):
+        asked, control, question = _asked(annotated, data, question), question or "", None
+        control = asked.names[0] if asked else control
+        text_field = (asked and asked.turns_field) or text_column(data.drop(columns=control, errors="ignore"))
+    else:
+        control, text_field = question.control, question.text_field
     texts = [(question and question.text_of(own)) or as_text(own.get(text_field or "")) for own in fields]
     task_ids = [as_text(task.get("id")) or str(place) for place, (task, _) in enumerate(annotated, start=1)]
     own_ids = [as_text(own.get("item")) for own in fields]
@@ -133,63 +122,106 @@ def task_table(
     def spell(values: tuple[str, ...]) -> str:
         return join_labels((question and question.label_of(value)) or value for value in values)
 
-    def decode(result: object) -> dict[int, Response]:
-        if question and (question.has_turns or rated):
-            return question.decode_turns(result) or {_NO_TURN: decode_result(result, control)}
-        return {_NO_TURN: decode_result(result, control)}
-
-    rated = question.kind if question and question.kind in ("intensities", "ratings") else None
-    answered = [
-        (place, turn, response, _row(annotation, task, response, control, spell))
-        for place, (task, found) in enumerate(annotated)
-        for annotation in found
-        for turn, response in decode(annotation.get("result")).items()
-    ]
-    places, turns, responses, rows = map(list, zip(*answered, strict=True) if answered else [()] * 4)
+    decode = _decoder(question, asked, control)
+    places, parts, answers, rows = [], [], [], []
+    for place, (task, found) in enumerate(annotated):
+        for annotation in found:
+            for part, response in decode(annotation.get("result"), fields[place]):
+                places.append(place)
+                parts.append(part)
+                answers.append(response.answer)
+                rows.append(_row(annotation, task, response, control, spell))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
     about = {"item": items, "text": texts, "task_id": task_ids}
     for field in data.columns.drop([text_field, "item"] if items == own_ids else [text_field], errors="ignore"):
         about[data_column(field, control)] = list(map(as_text, data[field].tolist()))
     columns = {**table, **pd.DataFrame(about, dtype=str).take(places).reset_index(drop=True)}
     table = pd.DataFrame(dict.fromkeys(("item", "annotator", "label", "text")) | columns)
-    if question and rated:
-        return _with_levels(table, question, rated, responses)
-    if question and question.has_turns:
-        said = [dict(enumerate(question.texts_of(own))) for own in fields]
-        table = _by_turn(table, turns, [said[place].get(turn) or "" for place, turn in zip(places, turns, strict=True)])
-    elif notes := list(_config_changes(control, question, table["label"].tolist(), annotations)):
-        table.attrs["notes"] = notes
+    notes = _asked_notes(asked, parts) if asked else []
+    if (question and question.has_turns) or any(part.name for part in parts):
+        table = _by_part(table, parts)
+    elif (question and question.kind in ("one", "several")) or (asked and asked.is_plain):
+        notes += _config_changes(control, question, table["label"].tolist(), annotations)
+    if question and question.kind in ("intensities", "ratings"):
+        names, unrated = (question.scheme.names, np.nan) if question.scales else (question.scheme.emotions, 0)
+        levels = _numbers(answers, names, unrated).rename(columns=partial(level_column, question.kind))
+        table = with_levels(table.drop(columns="label"), levels)
+    elif asked and asked.rated:
+        marks = _numbers(answers, asked.names, np.nan)
+        if any(none := [answer is not None and not answer for answer in answers]):
+            marks[NO_EMOTION] = np.where(none, 1, np.nan)
+        table = with_marks(table, marks, source, graded=asked.in_digits, blank_is_gap=True)
+        notes.append(reading_note(table, asked.names, "a control"))
+    table.attrs = {"notes": notes} if notes else {}
     return table
 
 
-def _with_levels(table: pd.DataFrame, question: Question, kind: LevelKind, responses: list[Response]) -> pd.DataFrame:
-    names, unrated = (question.scheme.emotions, 0) if kind == "intensities" else (question.scheme.names, np.nan)
-    given = [[np.nan if answer is None else answer.get(name, unrated) for name in names] for answer, _, _ in responses]
-    levels = pd.DataFrame(given, columns=[level_column(kind, name) for name in names], dtype=np.float64)
-    table = table.rename(columns={name: own_name(name) for name in table.filter(regex="^(intensity|rating)_").columns})
-    return pd.concat([table[["item", "annotator"]], levels, table.drop(columns=["item", "annotator", "label"])], axis=1)
+def _asked(annotated: list[tuple[Record, list[Record]]], data: pd.DataFrame, wanted: str | None) -> Asked | None:
+    """None where nothing has been answered yet."""
+    examples = first_entries(each.get("result") for _, found in annotated for each in found)
+    if all(is_bookkeeping(name) or name == NO_EMOTION_CONTROL for name in examples) and (
+        examples or not any(each.get("result") for _, found in annotated for each in found)
+    ):
+        return None
+    asked = find_asked(examples, list_fields(data), wanted)
+    results = ([each.get("result") for each in found] for _, found in annotated)
+    return with_spans(asked, results) if asked.in_regions and not asked.turns_field else asked
 
 
-def _by_turn(table: pd.DataFrame, turns: list[int], texts: list[str]) -> pd.DataFrame:
-    items = [item if turn == _NO_TURN else f"{item}#{turn}" for item, turn in zip(table["item"], turns, strict=True)]
-    return table.rename(columns={"turn": own_name("turn")}).assign(
-        item=pd.Series(items, dtype=str), text=pd.Series(texts, dtype=str), turn=np.array(turns, dtype=np.int64)
-    )
+def _decoder(
+    question: Question | None, asked: Asked | None, control: str
+) -> Callable[[object, Record], Iterable[tuple[Part, Response]]]:
+    def by_turn(question: Question, result: object, data: Record) -> list[tuple[Part, Response]]:
+        texts, answered = dict(enumerate(question.texts_of(data))), question.decode_turns(result).items()
+        turns = [(Part(str(turn), turn, texts.get(turn) or ""), response) for turn, response in answered]
+        return turns or [(whole, Response(None, (), opened_other=False))]
+
+    whole = Part()
+    if question and question.has_turns:
+        return partial(by_turn, question)
+    if question and question.kind in ("intensities", "ratings"):
+        return lambda result, _: [(whole, question.decode(result))]
+    if asked and not asked.is_plain:
+        return lambda result, data: asked.decode(result, data).items()
+    return lambda result, _: [(whole, decode_result(result, control))]
+
+
+def _numbers(answers: list[Answer | None], names: Sequence[str], unrated: float) -> pd.DataFrame:
+    given = [[np.nan if answer is None else answer.get(name, unrated) for name in names] for answer in answers]
+    return pd.DataFrame(given, columns=list(names), dtype=np.float64)
+
+
+def _by_part(table: pd.DataFrame, parts: list[Part]) -> pd.DataFrame:
+    items = [f"{item}#{part.name}" if part.name else item for item, part in zip(table["item"], parts, strict=True)]
+    table = table.assign(item=pd.Series(items, dtype=str), text=pd.Series([part.text for part in parts], dtype=str))
+    if any(part.name and part.turn < 0 for part in parts):  # Spans have no order.
+        return table
+    turns = np.array([part.turn for part in parts], dtype=np.int64)
+    return table.rename(columns={"turn": own_name("turn")}).assign(turn=turns)
+
+
+def _asked_notes(asked: Asked, parts: list[Part]) -> list[str]:
+    notes = [unread_note(asked)] if asked.unread else []
+    if any(part.name for part in parts):
+        notes.append(f"Each {'marked span' if asked.spans_are_items else 'turn'} of a task is an item.")
+    elif asked.in_regions:
+        notes.append("An answer is all the labels that someone gave to the spans of a text.")
+    return notes
+
+
+def unread_note(asked: Asked) -> str:
+    return f"The answers under {listed(asked.unread)} are not read. To read others, name them with --question."
+
+
+def list_fields(data: pd.DataFrame) -> list[str]:
+    """The fields that hold lists, those of the most words first."""
+    lists = {str(name): cells.iloc[0] for name, cells in data.items() if len(cells) and isinstance(cells.iloc[0], list)}
+    return sorted(lists, key=lambda name: -len(as_text(lists[name]).split()))
 
 
 def _annotations(task: Record) -> list[Record]:
     found = task.get("annotations") or task.get("completions")  # Old exports say "completions".
     return [each for each in found if isinstance(each, Mapping)] if isinstance(found, list) else []
-
-
-def _answered_controls(annotations: list[Record]) -> list[str]:
-    controls: list[str] = []
-    for annotation in annotations:
-        # Most results hold only controls that are known already, and need no decoding.
-        if isinstance(result := annotation.get("result"), list):
-            unknown = [entry for entry in result if isinstance(entry, dict) and entry.get("from_name") not in controls]
-            controls += answer_controls(unknown) if unknown else ()
-    return controls
 
 
 def _row(

@@ -2,8 +2,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import emolabel_models as emo
 from emolabel_config.errors import EmoLabelError
@@ -26,13 +24,6 @@ def test_a_row_of_zeros_counts_as_a_vote_for_no_emotion(scheme):
     alphas = [found[name]["krippendorff_alpha"]["value"] for name in ("anger", "fear", "joy", "sadness")]
     assert alphas == pytest.approx([0.8357, 0.6406, 1, 0.2812], abs=1e-4)
     assert emo.find_consensus(votes).items.set_index("item")["label"][["5", "8"]].tolist() == ["neutral"] * 2
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3))), st.sampled_from(["{}", "{}.0", "{},0", " {}"]))
-def test_every_level_above_zero_is_chosen(rows, form):
-    rows = [(0, 1), *rows]
-    expected = ["|".join(["fear"] * bool(fear) + ["joy"] * bool(joy)) or "neutral" for fear, joy in rows]
-    assert labels(table(*rows).astype(str).map(form.format).assign(item=1)) == expected
 
 
 def test_an_empty_row_is_no_emotion_only_where_nothing_else_could_say_so():
@@ -60,10 +51,6 @@ def test_a_table_that_two_layouts_claim_is_refused_until_the_user_says_which():
     assert labels(both.assign(fear=1, joy=0)) == ["anger"] * 2
 
 
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [([(1, 0), (0, 1), (1, "maybe")], "'maybe' under joy"), ([(1, 5), (2, 1)], "Start the scale at 0")],
-)
-def test_marks_that_leave_doubt_are_refused(rows, cause):
-    with pytest.raises(EmoLabelError, match=cause):
-        labels(table(*rows))
+def test_a_cell_that_is_no_mark_is_named():
+    with pytest.raises(EmoLabelError, match="'maybe' under joy"):
+        labels(table((1, 0), (0, 1), (1, "maybe")))
