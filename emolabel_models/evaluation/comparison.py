@@ -9,12 +9,13 @@ import numpy as np
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme, SchemeLike
-from emolabel_models.evaluation.metrics import Scoring
+from emolabel_models.evaluation.metrics import MultilabelScoring, Scoring
 from emolabel_models.evaluation.results import Evaluation, Trial, tabulate
 from emolabel_models.rankers import Ranker, RankerSpec, best_first, fit_ranker, make_ranker
 from emolabel_models.rankers.conformal import covering_lengths
-from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers
+from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Mask
 from emolabel_models.rankers.labelled import Table, read_labelled
+from emolabel_models.rankers.multilabel import merits_of
 from emolabel_models.rankers.shortlists import check_length, fixed_length
 from emolabel_models.rankers.spec import checked_specs
 
@@ -30,7 +31,7 @@ _ENOUGH_FOR_THE_CURVE = 5_000
 
 class _Split(NamedTuple):
     training: Examples
-    """Labelled, in random order."""
+    """Labelled, and ordered by a digest of the text, so that the first few are a fair sample."""
     test: Examples
 
 
@@ -40,6 +41,8 @@ def evaluate(
     *,
     train: Table | None = None,
     scheme: SchemeLike | None = None,
+    answer: str | None = None,
+    levels: object = None,
     top: int | None = None,
     coverage: float | None = None,
     text_column: str | None = None,
@@ -53,7 +56,10 @@ def evaluate(
         labelled: A file or a DataFrame. A text with several labels is tested once for each.
         models: Rankers' names, or trained ones' folders. `frequencies` is added.
         train: Other labelled texts to learn from, in place of 5-fold cross-validation.
-        scheme: The labels to rank. By default `ekman`, or the first trained ranker's own.
+        scheme: The labels to rank. By default `ekman`, the first trained ranker's own, or the emotions that have a
+            column each.
+        answer: What to predict: "one", "several" or "intensities". By default one, or a trained ranker's own.
+        levels: The levels of intensities, such as "0-4". By default, 0 to 3.
         top: The shortlist's length. By default, half the scheme's emotions.
         coverage: Also measure lists that are to hold the right label this often.
         text_column: The texts' column, if it is not found by its name.
@@ -64,35 +70,44 @@ def evaluate(
     check_length(top, None)
     check_length(None, coverage)
     named = [models] if isinstance(models, str | Path) else models
-    specs = dict(zip(map(str, named), checked_specs(named, coverage, options), strict=True))
-    specs[_FLOOR] = RankerSpec(model=_FLOOR, coverage=coverage)
+    specs = dict(zip(map(str, named), checked_specs(named, coverage, options, answer, levels), strict=True))
+    first = next(iter(specs.values()))
+    floor = specs[_FLOOR] = RankerSpec(model=_FLOOR, answer=first.answer, levels=first.levels, coverage=coverage)
     saved = [spec for spec in specs.values() if spec.is_saved]
-    scheme = make_ranker(saved[0].model if saved and scheme is None else _FLOOR, scheme).scheme
+    if saved and scheme is None:
+        scheme = make_ranker(saved[0].model).scheme
+    is_one = floor.answer == "one"
 
-    rows = read_labelled(labelled, scheme, text_column, label_column)
-    examples = rows.examples()
-    test, corpus = _unseen(examples.labelled(), saved, scheme), examples.texts
-    set_aside = {
-        "no text or no label": rows.set_aside,
-        "learned by a saved model": len(examples.labelled()) - len(test),
-    }
+    def answered(examples: Examples) -> Mask:
+        return examples.targets != UNLABELLED if is_one else examples.is_answered
+
+    def count(examples: Examples) -> int:
+        return len(examples) if is_one else round(examples.weights.sum())
+
+    rows = read_labelled(labelled, scheme, text_column, label_column, spec=floor)
+    scheme, examples = rows.scheme, rows.examples()
+    known = examples.select(answered(examples))
+    test, corpus = _unseen(known, saved, scheme), examples.texts
+    if not (is_one or any(scheme.names[target] != scheme.neutral for target in test.labelled().targets)):
+        raise EmoLabelError("None of these texts has an emotion. Evaluate on some that do.")
+    set_aside = {"no text or no label": rows.set_aside, "learned by a saved model": count(known) - count(test)}
     if train is None:
         splits, method = _cross_validation(test), f"{FOLDS}-fold cross-validation"
     else:
-        given = read_labelled(train, scheme, text_column, label_column, second=True).examples()
-        has_label, repeated = given.targets != UNLABELLED, np.isin(given.digests(), test.digests())
-        set_aside["training rows that repeat a test text"] = int(np.sum(has_label & repeated))
-        training = given.select(has_label & ~repeated).shuffled()
+        given = read_labelled(train, scheme, text_column, label_column, second=True, spec=floor).examples()
+        has_label, repeated = answered(given), np.isin(given.digests(), test.digests())
+        set_aside["training rows that repeat a test text"] = count(given.select(has_label & repeated))
+        training = given.select(has_label & ~repeated).in_order()
         if not training:
             raise EmoLabelError("Every training text is also a test text. Leave out --train to cross-validate.")
         corpus = corpus + given.select(~has_label).texts
-        splits, method = [_Split(training, test)], f"trained on {len(training):,} others"
-    if test.weights.min() < 1:
+        splits, method = [_Split(training, test)], f"trained on {count(training):,} others"
+    if is_one and test.weights.min() < 1:
         method += ", counting a text once for each of its labels"
 
     step = partial(advance, 1, len(specs) * len(splits))
     trials = {name: _run_trial(spec, scheme, splits, corpus, step) for name, spec in specs.items()}
-    set_aside = {reason: count for reason, count in set_aside.items() if count}
+    set_aside = {reason: number for reason, number in set_aside.items() if number}
     return tabulate(trials, fixed_length(scheme, top), method, set_aside)
 
 
@@ -116,7 +131,7 @@ def _cross_validation(examples: Examples) -> list[_Split]:
             "Label more, or give others to learn from with --train."
         )
     folds = examples.folds(FOLDS)
-    return [_Split(examples.select(folds != fold).shuffled(), examples.select(folds == fold)) for fold in range(FOLDS)]
+    return [_Split(examples.select(folds != fold).in_order(), examples.select(folds == fold)) for fold in range(FOLDS)]
 
 
 def _run_trial(
@@ -124,15 +139,15 @@ def _run_trial(
 ) -> Trial:
     """The corpus has the test texts too, without their labels: a ranker in use also sees what it ranks."""
     learns = not spec.is_saved and make_ranker(spec.model).learns_from_labels
-    fewest = min(len(split.training) for split in splits)
-    by_size: dict[int, list[Integers]] = {size: [] for size in _CURVE_SIZES if learns and size < _NEAR_THE_END * fewest}
-    orders, lengths = [], []
+    fewest = min(round(split.training.weights.sum()) for split in splits)
+    by_size: dict[int, list[Floats]] = {size: [] for size in _CURVE_SIZES if learns and size < _NEAR_THE_END * fewest}
+    results, lengths = [], []
     ranker, unreadable, tested = None, 0, 0
     for training, test in splits:
         if ranker is None or learns or (spec.coverage and not spec.is_saved):
             ranker = fit_ranker(spec, scheme, None if spec.is_saved else training, corpus)
-        scores = _scores(ranker, scheme, test)
-        orders.append(best_first(scores))
+        scores = ranker.label_scores(test.texts)
+        results.append(_with_merits(ranker, scheme, scores))
         unreadable += int(np.sum(~ranker.readable(test.texts)))
         if spec.coverage:
             lengths.append(covering_lengths(ranker, scores, spec.coverage))
@@ -140,26 +155,37 @@ def _run_trial(
         plain = spec.model_copy(update={"coverage": None, "tune": False, **ranker.learned().get("settings_", {})})
         for size in list(by_size) if tested < _ENOUGH_FOR_THE_CURVE else ():
             try:
-                smaller = fit_ranker(plain, scheme, training.select(slice(size)), corpus)
-                by_size[size].append(best_first(_scores(smaller, scheme, test)))
+                smaller = fit_ranker(plain, scheme, training.select(training.weights.cumsum() < size + 1e-6), corpus)
+                by_size[size].append(_with_merits(smaller, scheme, smaller.label_scores(test.texts)))
             except EmoLabelError:  # So few texts may hold nothing that this ranker can use.
                 del by_size[size]
         tested += len(test)
         step()
     assert ranker is not None
     tests = sum((split.test for split in splits[1:]), splits[0].test)
-    scoring = Scoring(scheme.names, np.vstack(orders), tests.targets)
-    points = {size: np.vstack(parts) for size, parts in by_size.items()}
-    curve = {size: Scoring(scheme.names, found, tests.targets[: len(found)]) for size, found in points.items()}
+    score = partial(_scoring, spec, scheme, ranker.counts_neutral, tests)
+    scoring = score(results)
     return Trial(
         scoring,
-        curve | {fewest: scoring} if learns else {},
+        {size: score(parts) for size, parts in by_size.items()} | {fewest: scoring} if learns else {},
         np.concatenate(lengths) if lengths else None,
         unreadable,
         float(ranker.pretrained_on(tests.texts).mean()),
     )
 
 
-def _scores(ranker: Ranker, scheme: Scheme, test: Examples) -> Floats:
-    """In the scheme's order. A saved ranker keeps the order that it was trained in."""
-    return ranker.label_scores(test.texts)[:, [ranker.scheme.names.index(name) for name in scheme.names]]
+def _with_merits(ranker: Ranker, scheme: Scheme, scores: Floats) -> Floats:
+    """Scores and merits, in the scheme's order. A saved ranker keeps the order that it was trained in."""
+    both: Floats = np.stack([scores, merits_of(ranker, scores)])
+    return both[..., [ranker.scheme.names.index(name) for name in scheme.names]]
+
+
+def _scoring(spec: RankerSpec, scheme: Scheme, counts_neutral: bool, tests: Examples, parts: list[Floats]) -> Scoring:
+    scores, merits = np.concatenate(parts, axis=1)
+    tested = tests.select(slice(len(scores)))
+    neutral = scheme.names.index(scheme.neutral) if scheme.neutral else UNLABELLED
+    common = scheme.names, best_first(merits), tested.targets, neutral, counts_neutral
+    if spec.answer == "one":
+        return Scoring(*common)
+    levels = tested.levels(scheme)
+    return MultilabelScoring(*common, answer=spec.answer, scores=scores, levels=levels, weights=tested.weights)

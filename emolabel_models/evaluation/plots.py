@@ -17,27 +17,37 @@ _STYLE: dict[Any, bool] = {
     "legend.frameon": False,
     "text.parse_math": False,  # A dollar sign in a label is no formula.
 }
+_TITLES = {
+    "f1": "F1",
+    "macro_f1": "Macro-F1",
+    "average_precision": "Average precision",
+    "pearson": "Pearson's r",
+    "mean_absolute_error": "Mean absolute error",
+}
 _PANELS_ACROSS = 3
 _MOST_LABELS_WITH_COUNTS = 12
 
 
-def draw_plots(tables: dict[str, pd.DataFrame], length: int) -> dict[str, Figure]:
+def draw_plots(tables: dict[str, pd.DataFrame], length: int, headline: str) -> dict[str, Figure]:
     """A figure for each table but the summary, under the table's name.
 
     Args:
         tables: An evaluation's tables, by name.
         length: The shortlist's length.
+        headline: The column of the figure that the learning curve follows.
     """
     # Grey for the ranker that ignores the text, so the others pass over C7, which is grey too.
     others = [model for model in tables["summary"]["model"] if model != "frequencies"]
     colours = {model: f"C{place + (place >= 7)}" for place, model in enumerate(others)} | {"frequencies": "0.6"}
     with mpl.rc_context(_STYLE):
-        return {
+        figures = {
             "by_label": _by_label(tables["by_label"], colours, length),
             "misses": _misses(tables["misses"], colours, length),
-            "confusion": _confusion(tables["confusion"], list(colours)),
-            "learning_curve": _learning_curve(tables["learning_curve"], tables["summary"], colours, length),
+            "learning_curve": _learning_curve(tables["learning_curve"], tables["summary"], colours, length, headline),
         }
+        if "confusion" in tables:
+            figures["confusion"] = _confusion(tables["confusion"], list(colours))
+    return figures
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
@@ -45,19 +55,23 @@ def _legend(figure: Figure, axes: Axes) -> None:
 
 
 def _by_label(by_label: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
-    rows = len(by_label) // (2 * len(colours))
+    if "scoring" in by_label:
+        titles = {"top-1": "First label", "shortlist": f"Shortlist of {length}"}
+        shown = [(title, "f1", by_label[by_label["scoring"] == scoring]) for scoring, title in titles.items()]
+    else:
+        shown = [("", column, by_label) for column in _TITLES if column in by_label]
+    rows = len(shown[0][2]) // len(colours)
     figure = Figure((10, 1.2 + rows * (0.12 + 0.1 * len(colours))))
     panels = figure.subplots(1, 2, sharey=True)
-    titles = {"top-1": "First label", "shortlist": f"Shortlist of {length}"}
-    tables = by_label.groupby(["model", "scoring"])
     thickness = 0.8 / len(colours)
-    for axes, (scoring, title) in zip(panels, titles.items(), strict=True):
+    for axes, (title, column, tables) in zip(panels, shown, strict=True):
         for place, (model, colour) in enumerate(colours.items()):
-            table = tables.get_group((model, scoring))
+            table = tables[tables["model"] == model]
             offset = (place - (len(colours) - 1) / 2) * thickness
-            axes.barh(np.arange(rows) + offset, table["f1"], thickness, color=colour, label=model)
+            axes.barh(np.arange(rows) + offset, table[column], thickness, color=colour, label=model)
         axes.set_yticks(range(rows), table["label"])
-        axes.set(title=title, xlabel="F1", xlim=(0, 1), ylim=(rows - 0.5, -0.5), axisbelow=True)
+        axes.set(title=title, xlabel=_TITLES[column], ylim=(rows - 0.5, -0.5), axisbelow=True)
+        axes.set_xlim(right=max(1, tables[column].max()))
         axes.grid(axis="x", alpha=0.3)
     _legend(figure, panels[0])
     return figure
@@ -68,10 +82,12 @@ def _misses(misses: pd.DataFrame, colours: dict[str, str], length: int) -> Figur
     axes = figure.subplots()
     for model, colour in colours.items():
         table = misses[misses["model"] == model]
-        axes.plot(table["length"], table["misses"], "o-", color=colour, label=model, markersize=4)
-        axes.fill_between(table["length"], table["low"], table["high"], color=colour, alpha=0.15, linewidth=0)
+        axes.plot(table["length"], table["emotion_misses"], "o-", color=colour, label=model, markersize=4)
+        axes.fill_between(
+            table["length"], table["emotion_low"], table["emotion_high"], color=colour, alpha=0.15, linewidth=0
+        )
     axes.axvline(length, color="0.3", linestyle=":", linewidth=1, label="the shortlist")
-    axes.set(title="Gold label off the shortlist, with 95% intervals", xlabel="Shortlist length", ylim=(0, None))
+    axes.set(title="Emotion misses, with 95% intervals", xlabel="Shortlist length", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y", alpha=0.3)
@@ -102,10 +118,12 @@ def _confusion(confusion: pd.DataFrame, models: list[str]) -> Figure:
     return figure
 
 
-def _learning_curve(curve: pd.DataFrame, summary: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
+def _learning_curve(
+    curve: pd.DataFrame, summary: pd.DataFrame, colours: dict[str, str], length: int, headline: str
+) -> Figure:
     figure = Figure((11, 4.2))
     panels = figure.subplots(1, 2)
-    titles = {"macro_f1": "Macro-F1 of the first label", "misses": f"Misses of a shortlist of {length}"}
+    titles = {headline: _TITLES[headline], "emotion_misses": f"Emotion misses of a shortlist of {length}"}
     sizes = sorted(curve["labels"].unique())
     summary = summary.set_index("model")
     for axes, (column, title) in zip(panels, titles.items(), strict=True):

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import nan
 from pathlib import Path
 
 import pandas as pd
 
 from emolabel_models.display import Shown
-from emolabel_models.evaluation.metrics import Scoring, wilson_interval
+from emolabel_models.evaluation.metrics import MultilabelScoring, Scoring, wilson_interval
+from emolabel_models.files import check_output
 from emolabel_models.rankers.examples import Integers
 from emolabel_models.tables import write_table
 
@@ -31,8 +33,13 @@ class Trial:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Shown):
-    """Tables that each start with a `model` column. `misses`, `low` and `high` are shares of the texts."""
+    """Tables that each start with a `model` column.
 
+    `misses` is the share of gold labels that are off the shortlist, from `low` to `high`. `emotion_misses` leaves
+    neutral out and counts each emotion the same, from `emotion_low` to `emotion_high`. Both are 95% intervals.
+    """
+
+    answer: str
     texts: int
     shortlist_length: int
     method: str
@@ -41,17 +48,24 @@ class Evaluation(Shown):
     pretrained: dict[str, float]
     """For each model that knew these texts before any fit, the share that it knew."""
     summary: pd.DataFrame
-    """Top-1 `accuracy` and `macro_f1`, the paper's `shortlist_macro_f1`, and `misses` with its 95% interval.
+    """Top-1 `accuracy` and `macro_f1`, the paper's `shortlist_macro_f1`, and both kinds of misses. For several it
+    starts with `macro_f1` and `average_precision`, and for intensities with `pearson` and `mean_absolute_error`.
     Then the `coverage` reached and the `mean_length` that it took, which are NaN unless one was asked for.
     `unreadable` counts the texts that the ranker declined, which are scored in the scheme's own order."""
     by_label: pd.DataFrame
-    """`precision`, `recall`, `f1` and `texts` for each `label`, with a `scoring` of shortlist or top-1."""
+    """`precision`, `recall`, `f1` and `texts` for each `label`, with a `scoring` of shortlist or top-1.
+    For several and intensities, the summary's figures for each emotion."""
     misses: pd.DataFrame
-    """`misses` and its interval at each `length`."""
+    """Both kinds of misses at each `length`."""
     confusion: pd.DataFrame
-    """The number of `texts` with each `gold` and `first` label."""
+    """The number of `texts` with each `gold` and `first` label. Only one label to a text has any rows."""
     learning_curve: pd.DataFrame
-    """`macro_f1` and `misses` after so many `labels`. Rankers that learn nothing here have no rows."""
+    """The `headline` and the misses after so many `labels`. Rankers that learn nothing here have no rows."""
+
+    @property
+    def headline(self) -> str:
+        """The column of the figure that the learning curve follows."""
+        return _headline(self.answer)
 
     def sentences(self) -> list[str]:
         sentences = [f"{self.texts:,} texts, {self.method}, shortlists of {self.shortlist_length}."]
@@ -63,7 +77,7 @@ class Evaluation(Shown):
         ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: getattr(self, name) for name in TABLE_NAMES}
+        return {name: getattr(self, name) for name in TABLE_NAMES if name != "confusion" or self.answer == "one"}
 
     def save(self, folder: str | Path) -> None:
         """Write each table as CSV and each plot as PNG.
@@ -73,9 +87,12 @@ class Evaluation(Shown):
         """
         from emolabel_models.evaluation.plots import draw_plots
 
+        figures = draw_plots(self.tables(), self.shortlist_length, self.headline)
+        for name in figures:
+            check_output(Path(folder, f"{name}.png"))
         for name, table in self.tables().items():
             write_table(table, Path(folder, f"{name}.csv"))
-        for name, figure in draw_plots(self.tables(), self.shortlist_length).items():
+        for name, figure in figures.items():
             figure.savefig(Path(folder, f"{name}.png"), dpi=150)
 
 
@@ -93,18 +110,26 @@ def tabulate(trials: dict[str, Trial], length: int, method: str, set_aside: dict
         tables = {model: table for model, trial in trials.items() if len(table := table_of(trial))}
         return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
 
+    first = next(iter(trials.values())).scoring
+    several = first if isinstance(first, MultilabelScoring) else None
+    answer = several.answer if several else "one"
     return Evaluation(
-        texts=len(next(iter(trials.values())).scoring.gold),
+        answer=answer,
+        texts=round(several.weights.sum()) if several else len(first.gold),
         shortlist_length=length,
         method=method,
         set_aside=set_aside,
         pretrained={model: trial.pretrained for model, trial in trials.items() if trial.pretrained > _BY_CHANCE},
         summary=for_each_model(lambda trial: _summary(trial, length)),
-        by_label=for_each_model(lambda trial: _by_label(trial.scoring, length)),
+        by_label=for_each_model(lambda trial: trial.scoring.label_table(length)),
         misses=for_each_model(lambda trial: _misses_by_length(trial.scoring)),
-        confusion=for_each_model(lambda trial: _confusion(trial.scoring)),
-        learning_curve=for_each_model(lambda trial: _curve(trial, length)),
+        confusion=pd.DataFrame() if several else for_each_model(lambda trial: _confusion(trial.scoring)),
+        learning_curve=for_each_model(lambda trial: _curve(trial, length, _headline(answer))),
     )
+
+
+def _headline(answer: str) -> str:
+    return "pearson" if answer == "intensities" else "macro_f1"
 
 
 def _confusion(scoring: Scoring) -> pd.DataFrame:
@@ -113,36 +138,36 @@ def _confusion(scoring: Scoring) -> pd.DataFrame:
 
 
 def _misses(scoring: Scoring, length: int) -> dict[str, float]:
-    count, total = scoring.misses(length), len(scoring.gold)
-    low, high = wilson_interval(count, total)
-    return {"misses": count / total, "low": low, "high": high}
+    share, emotions = scoring.misses(length) / len(scoring.gold), scoring.emotion_misses(length)
+    low, high = wilson_interval(share, len(scoring.gold))
+    figures = {"misses": share, "low": low, "high": high, "emotion_misses": emotions.share}
+    # Unequal weights leave as much doubt as fewer texts would (Kish's effective sample size).
+    ends = (
+        wilson_interval(emotions.share, 1 / float(emotions.weights @ emotions.weights))
+        if len(emotions.missed)
+        else (nan, nan)
+    )
+    return figures | {"emotion_low": ends[0], "emotion_high": ends[1]}
 
 
 def _summary(trial: Trial, length: int) -> pd.DataFrame:
     scoring, lengths = trial.scoring, trial.covering_lengths
     row = {
-        "accuracy": 1 - scoring.misses(1) / len(scoring.gold),
-        "macro_f1": scoring.macro_f1(),
-        "shortlist_macro_f1": scoring.macro_f1(length),
+        **scoring.figures(length),
         **_misses(scoring, length),
-        "coverage": float("nan") if lengths is None else 1 - scoring.misses(lengths) / len(scoring.gold),
-        "mean_length": float("nan") if lengths is None else lengths.mean(),
+        "coverage": nan if lengths is None else 1 - scoring.misses(lengths) / len(scoring.gold),
+        "mean_length": nan if lengths is None else lengths.mean(),
         "unreadable": trial.unreadable,
     }
     return pd.DataFrame([row])
-
-
-def _by_label(scoring: Scoring, length: int) -> pd.DataFrame:
-    tables = {"shortlist": scoring.by_label(length), "top-1": scoring.by_label(1)}
-    return pd.concat(tables, names=["scoring"]).reset_index()
 
 
 def _misses_by_length(scoring: Scoring) -> pd.DataFrame:
     return pd.DataFrame({"length": length, **_misses(scoring, length)} for length in range(1, len(scoring.names)))
 
 
-def _curve(trial: Trial, length: int) -> pd.DataFrame:
+def _curve(trial: Trial, length: int, headline: str) -> pd.DataFrame:
     return pd.DataFrame(
-        {"labels": size, "macro_f1": scoring.macro_f1(), **_misses(scoring, length)}
+        {"labels": size, headline: scoring.figures(length)[headline], **_misses(scoring, length)}
         for size, scoring in trial.curve.items()
     )

@@ -19,7 +19,7 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-_WITH_LEVEL = re.compile(r"(.+?) *= *([0-9]+(?:\.[0-9]+)?(?:e-[0-9]+)?|nan)")
+_WITH_LEVEL = re.compile(r"(.+?) *= *([0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?|nan)")
 UNLABELLED = -1
 # Rankers read this many characters of a text, so that one huge text cannot stall a batch.
 MAX_CHARACTERS = 5_000
@@ -112,6 +112,12 @@ class Examples:
         """Which examples have a label, or say "no emotion" without one."""
         return np.array([answer is not None for answer in self.answers], np.bool_)
 
+    def levels(self, scheme: Scheme) -> Floats:
+        """For each example, its answer's level for each label of the `scheme`. NaN where it was not rated."""
+        rows = {answer: place for place, answer in enumerate(dict.fromkeys(self.answers))}
+        levels = [[np.nan if answer is None else answer.get(name, 0) for name in scheme.names] for answer in rows]
+        return np.array(levels, float).reshape(-1, len(scheme.names))[[rows[answer] for answer in self.answers]]
+
     def digests(self) -> NDArray[np.uint64]:
         """A number for each text that is the same in every run, and for every copy of the text."""
         hashes = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in self.texts)
@@ -169,15 +175,20 @@ def answer_in(cell: str, scheme: Scheme) -> Answer | None:
     return Answer({**answer, **unrated})
 
 
+def spell_answer(answer: Mapping[str, float]) -> str:
+    """The cell that `answer_in` reads as this `answer`.
+
+    >>> spell_answer({"fear": 1, "joy": 1}), spell_answer({"fear": 2, "joy": 1}), spell_answer({})
+    ('fear|joy', 'fear=2|joy=1', 'neutral')
+    """
+    is_ticks = all(level == 1 for level in answer.values())
+    return join_labels(name if is_ticks else f"{name}={level:g}" for name, level in answer.items()) or NO_EMOTION
+
+
 def _spelt(labels: Iterable[object]) -> Iterable[object]:
     if isinstance(labels, str) or getattr(labels, "ndim", 1) != 1:
         return labels  # For `clean_texts` to refuse.
-    return [
-        join_labels(f"{name}={level}" for name, level in each.items()) or NO_EMOTION
-        if isinstance(each, Mapping)
-        else each
-        for each in labels
-    ]
+    return [spell_answer(each) if isinstance(each, Mapping) else each for each in labels]
 
 
 def _places(answer: Answer | None, scheme: Scheme) -> list[int]:

@@ -1,19 +1,23 @@
 """Files of labelled texts: `read_labelled` reads one, and `train` is the function behind `emolabel train`."""
 
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 
 import pandas as pd
 
-from emolabel_config.answer import join_labels
+from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.schemes import Scheme, SchemeLike
+from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, SchemeLike, as_scheme, scheme_from_labels
 from emolabel_models.phrases import listed
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.examples import Examples, answer_in, clean_texts
+from emolabel_models.rankers.emotion_columns import answers_by_row, emotion_columns
+from emolabel_models.rankers.examples import Examples, answer_in, clean_texts, spell_answer
 from emolabel_models.rankers.model_file import save_ranker
-from emolabel_models.rankers.spec import checked_specs, fit_ranker, make_ranker
+from emolabel_models.rankers.multilabel import PRESENT, with_neutral
+from emolabel_models.rankers.spec import RankerSpec, checked_specs, fit_ranker, make_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
+from emolabel_models.tables.columns import column_named
 
 Table = str | Path | pd.DataFrame
 
@@ -46,6 +50,8 @@ def train(
     *,
     model: str | Path = "default",
     scheme: SchemeLike | None = None,
+    answer: str | None = None,
+    levels: object = None,
     text_column: str | None = None,
     label_column: str | None = None,
     **options: object,
@@ -56,16 +62,18 @@ def train(
         labelled: A file or a DataFrame. Rows without a label only show what the corpus is like.
         output: A folder to save the ranker in.
         model: A ranker's name.
-        scheme: The labels to rank. By default, `ekman`.
+        scheme: The labels to rank. By default `ekman`, or the emotions that have a column each.
+        answer: What to predict: "one" (the default), "several" or "intensities".
+        levels: The levels of intensities, such as "0-4". By default, 0 to 3.
         text_column: The texts' column, if it is not found by its name.
         label_column: The labels' column, likewise.
         **options: The ranker's options, as `RankerSpec` lists them.
     """
-    (spec,) = checked_specs([model], _COVERAGE, options)
+    (spec,) = checked_specs([model], _COVERAGE, options, answer, levels)
     if output is not None and Path(output).is_file():
         raise EmoLabelError(f"{output} is a file. Name a folder to save the model in.")
-    scheme = make_ranker(model, scheme).scheme
-    ranker = fit_ranker(spec, scheme, read_labelled(labelled, scheme, text_column, label_column).examples())
+    rows = read_labelled(labelled, scheme, text_column, label_column, spec=spec)
+    ranker = fit_ranker(spec, rows.scheme, rows.examples())
     if output is not None:
         save_ranker(ranker, output)
     return ranker
@@ -73,20 +81,24 @@ def train(
 
 def read_labelled(
     source: Table,
-    scheme: Scheme,
+    scheme: SchemeLike | None,
     text_column: str | None = None,
     label_column: str | None = None,
     *,
     second: bool = False,
+    spec: RankerSpec | None = None,
 ) -> Labelled:
     """Read texts and their answers, such as `emolabel consensus` writes. A label outside the scheme is an error.
 
+    The answers are in one column, as in "fear|joy" or "fear=2|joy=1", or in a column for each emotion.
+
     Args:
         source: A file or a DataFrame.
-        scheme: The labels that may occur.
+        scheme: The labels that may occur. None stands for `ekman`, or for the emotions that have a column each.
         text_column: The texts' column, if it is not found by its name.
         label_column: The labels' column, likewise.
         second: `text_column` was named for another file, so this one may call its column text all the same.
+        spec: What the answers are for. They must then suit its kind of answer and its levels.
     """
     texts = (text_column, *["text"] * second) if text_column else TEXT_COLUMNS
     labels = (label_column,) if label_column else _LABEL_COLUMNS
@@ -96,16 +108,53 @@ def read_labelled(
         raise EmoLabelError(
             f"{name} is a Label Studio export. Make labelled texts of it with emolabel consensus FILE -o OUT.csv."
         )
-    text_cells = table[find_column(table, texts[0], texts[1:], "--text-column")]
-    label_cells = table[find_column(table, labels[0], labels[1:], "--label-column")]
-    cells = pd.Series(clean_texts(label_cells), table.index, object)
-    named = {cell: list(answer_in(cell, scheme) or ()) for cell in cells.unique()}
-    each_label = cells.map(named).explode().dropna()
-    in_scheme(each_label, scheme, name, "Correct them, or name your labels with --scheme or --labels.")
-    labelled = Labelled(scheme, clean_texts(text_cells), [join_labels(named[cell]) or None for cell in cells])
+    text_heading = find_column(table, texts[0], texts[1:], "--text-column")
+    kind = spec.answer if spec else None
+    chosen = make_ranker(spec.model, scheme).scheme if spec and spec.is_saved else scheme and as_scheme(scheme)
+    columns = emotion_columns([each for each in table.columns if each != text_heading], chosen or None)
+    if columns and not label_column and (kind not in (None, "one") or not column_named(table, labels)):
+        chosen = chosen or with_neutral(scheme_from_labels(columns.values()))
+        own = {heading: label for heading, label in columns.items() if label in chosen.names}
+        if own and kind != "one":  # Each emotion is rated by itself, so the others can be left out.
+            columns = own | {heading: label for heading, label in columns.items() if Answer(label).is_neutral}
+        answers = answers_by_row(table, columns, chosen)
+    else:
+        chosen = chosen or as_scheme(DEFAULT_SCHEME)
+        cells = clean_texts(table[find_column(table, labels[0], labels[1:], "--label-column")])
+        answers = list(map({cell: answer_in(cell, chosen) for cell in set(cells)}.get, cells))
+        if kind == "intensities":
+            _check_has_levels(cells, answers, chosen, name)
+    each_label = pd.Series([list(answer or ()) for answer in answers], table.index, object).explode().dropna()
+    in_scheme(each_label, chosen, name, "Correct them, or name your labels with --scheme or --labels.")
+    spelt: dict[Answer | None, str] = {
+        answer: spell_answer(_suited(answer, spec, name)) for answer in dict.fromkeys(answers) if answer is not None
+    }
+    if kind == "one" and not chosen.neutral:
+        spelt.pop(Answer(), None)
+    labelled = Labelled(chosen, clean_texts(table[text_heading]), [spelt.get(answer) for answer in answers])
     if labelled.set_aside == len(table):
         raise EmoLabelError(f"{name} has no row with both a text and a label. Fill in some labels.")
     return labelled
+
+
+def _check_has_levels(cells: list[str], answers: list[Answer | None], scheme: Scheme, source: str) -> None:
+    for cell, answer in zip(cells, answers, strict=True):
+        if "=" not in cell and answer and scheme.neutral not in answer:
+            raise EmoLabelError(
+                f'{source} has "{cell[:_CHARACTERS_SHOWN]}" with no intensity. Give each emotion a column of levels, '
+                "write labels as in anger=2|fear=1, or use --answer several."
+            )
+
+
+def _suited(answer: Answer, spec: RankerSpec | None, source: str) -> Answer:
+    if spec and spec.answer != "intensities":
+        return Answer({name: level if isnan(level) else 1 for name, level in answer.items() if not level < PRESENT})
+    if spec and (beyond := [name for name, level in answer.items() if level > spec.highest]):
+        raise EmoLabelError(
+            f"{source} rates {beyond[0]} {answer[beyond[0]]:g}, and the highest level is {spec.highest}. "
+            "Name your levels with --levels, as in --levels 0-5."
+        )
+    return answer
 
 
 def in_scheme(wordings: pd.Series[str], scheme: Scheme, source: str, fix: str) -> pd.Series[str]:

@@ -16,6 +16,8 @@ from emolabel_config.schemes import Label, Scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Mask
 
+# Where emotions are only ticked, a share of the votes or a level counts as a tick from here.
+PRESENT = 0.5
 # Before any label: the sum over the emotions in a text that has any, where the highest level is 1.
 USUAL_TOTAL = {"several": 1.4, "intensities": 0.65}
 
@@ -45,11 +47,11 @@ class MultilabelRanker(Ranker):
         ranker = cls(base.scheme, base=base, answer=learned["answer_"], highest=learned["highest_"])
         vars(ranker).update(learned)
         if not learned["base_was_trained_"]:
-            base.scheme = _with_neutral(base.scheme)
+            base.scheme = with_neutral(base.scheme)
         return ranker
 
     def _learn(self, examples: Examples) -> None:
-        scheme = _with_neutral(self.scheme)
+        scheme = with_neutral(self.scheme)
         targets = np.where(
             examples.is_answered & (examples.targets == UNLABELLED), len(self.scheme.names), examples.targets
         )
@@ -90,9 +92,8 @@ def for_answer(ranker: Ranker, answer: Kind, levels: tuple[int, ...] = ()) -> Ra
         answer: The kind of answer.
         levels: The levels of intensities, if they were given.
     """
-    if answer == "ratings":
-        raise EmoLabelError("Ratings have no prediction. Choose the answer one, several or intensities.")
-    highest = 1 if answer != "intensities" else levels[-1] if levels else DEFAULT_LEVELS[-1].value
+    check_predictable(answer)
+    highest = highest_level(answer, levels)
     if isinstance(ranker, MultilabelRanker):
         if ranker.answer != answer:
             raise EmoLabelError(
@@ -110,6 +111,17 @@ def for_answer(ranker: Ranker, answer: Kind, levels: tuple[int, ...] = ()) -> Ra
     return wrapped.adopt_base(was_trained=True) if ranker.is_fitted else wrapped
 
 
+def check_predictable(answer: Kind) -> None:
+    """Refuse the kind of `answer` that no ranker predicts."""
+    if answer == "ratings":
+        raise EmoLabelError("Ratings have no prediction. Choose the answer one, several or intensities.")
+
+
+def highest_level(answer: Kind, levels: tuple[int, ...]) -> int:
+    """The last of the `levels`, which may be empty, for this kind of `answer`."""
+    return 1 if answer != "intensities" else levels[-1] if levels else DEFAULT_LEVELS[-1].value
+
+
 def base_of(ranker: Ranker) -> Ranker:
     """The `ranker` itself, or the one that it stands on."""
     return ranker.base if isinstance(ranker, MultilabelRanker) else ranker
@@ -125,5 +137,6 @@ def merits_of(ranker: Ranker, scores: Floats) -> Floats:
     return scores
 
 
-def _with_neutral(scheme: Scheme) -> Scheme:
+def with_neutral(scheme: Scheme) -> Scheme:
+    """The `scheme`, with a neutral label at its end if it has none."""
     return scheme if scheme.neutral else replace(scheme, labels=(*scheme.labels, Label("neutral", "", "neutral")))

@@ -23,14 +23,14 @@ def best_first(scores: Floats) -> Integers:
     return np.argsort(-scores, axis=1, kind="stable")
 
 
-def places_among(merits: Floats, counted: Mask) -> Integers:
-    """Each label's place from 0 in each row, where those that are not counted come last.
+def best_among(merits: Floats, counted: Mask) -> Integers:
+    """`best_first`, where the labels that are not counted come last.
 
     Args:
         merits: A row for each text and a column for each label.
         counted: Which labels compete.
     """
-    return best_first(np.where(counted, merits, -np.inf)).argsort(axis=1)
+    return best_first(np.where(counted, merits, -np.inf))
 
 
 def check_length(top: int | None, coverage: float | None) -> None:
@@ -58,6 +58,25 @@ def fixed_length(scheme: Scheme, top: int | None) -> int:
     return min(top or scheme.shortlist_size, len(scheme.names))
 
 
+def shortlist_lengths(
+    ranker: Ranker, texts: list[str], scores: Floats, top: int | None, coverage: float | None
+) -> Integers:
+    """How many labels each text's shortlist has. It is 0 for a text that the ranker cannot read.
+
+    Args:
+        ranker: A fitted ranker.
+        texts: As `clean_texts` gives them.
+        scores: The ranker's `label_scores` for them.
+        top: As for `rank_texts`.
+        coverage: Likewise.
+    """
+    if coverage is None:
+        lengths = np.full(len(texts), min(fixed_length(ranker.scheme, top), counted_labels(ranker).sum()))
+    else:
+        lengths = covering_lengths(ranker, scores, coverage)
+    return lengths * ranker.readable(texts) if texts else lengths
+
+
 def rank_texts(
     ranker: Ranker, texts: Iterable[object], top: int | None = None, coverage: float | None = None
 ) -> list[Ranking | None]:
@@ -74,17 +93,9 @@ def rank_texts(
     cleaned = clean_texts(texts)
     distinct = list(dict.fromkeys(text for text in cleaned if text))
     names = ranker.scheme.names
-    scores, counted = ranker.label_scores(distinct), counted_labels(ranker)
-    lengths: Integers
-    if coverage is None:
-        lengths = np.full(len(distinct), min(fixed_length(ranker.scheme, top), counted.sum()))
-    else:
-        lengths = covering_lengths(ranker, scores, coverage)
-    if distinct:
-        lengths = lengths * ranker.readable(distinct)
-    # The labels with most merit make the shortlist, and there the likelier goes first.
-    is_left_out = counted & (places_among(merits_of(ranker, scores), counted) >= lengths[:, None])
-    orders = np.lexsort((-scores, is_left_out & (lengths[:, None] > 0)))
+    scores = ranker.label_scores(distinct)
+    lengths = shortlist_lengths(ranker, distinct, scores, top, coverage)
+    orders = best_first(merits_of(ranker, scores))
     uncounted = None if ranker.counts_neutral else ranker.scheme.neutral
     ordered_scores = np.take_along_axis(scores, orders, axis=1)
     rankings = {
@@ -129,7 +140,8 @@ def emotion_misses(ranker: Ranker, examples: Examples, length: int, scheme: Sche
     tested = examples.labelled()
     tested = tested.select(is_emotion[tested.targets])
     merits = merits_of(ranker, ranker.label_scores(tested.texts))
-    places = places_among(merits[:, [ranker.scheme.names.index(name) for name in scheme.names]], is_emotion)
+    orders = best_among(merits[:, [ranker.scheme.names.index(name) for name in scheme.names]], is_emotion)
+    places = orders.argsort(axis=1)
     # An emotion counts in full, however many others its text has.
     counts = [sum(level > 0 for level in (answer or {}).values()) for answer in tested.answers]
     return Misses.of(places[np.arange(len(tested)), tested.targets] >= length, tested.targets, tested.weights * counts)

@@ -15,7 +15,7 @@ from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, rank
 from emolabel_models.rankers.conformal import fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker
-from emolabel_models.rankers.multilabel import for_answer
+from emolabel_models.rankers.multilabel import MultilabelRanker, check_predictable, for_answer, highest_level
 
 
 def _name_or_folder(model: str | Path) -> str:
@@ -81,6 +81,11 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
         return hashlib.sha256(repr(chosen).encode()).hexdigest()[:8]
 
     @property
+    def highest(self) -> int:
+        """The highest level. It is 1 unless the answer is intensities."""
+        return highest_level(self.answer, self.levels)
+
+    @property
     def is_saved(self) -> bool:
         """Whether `model` is a trained ranker's folder."""
         return not is_ranker_name(self.model)
@@ -97,13 +102,21 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
         return {name: value for name, value in self.model_dump(exclude_defaults=True).items() if name in taken}
 
 
-def checked_specs(models: Sequence[str | Path], coverage: float | None, options: dict[str, Any]) -> list[RankerSpec]:
+def checked_specs(
+    models: Sequence[str | Path],
+    coverage: float | None,
+    options: dict[str, Any],
+    answer: str | None = "one",
+    levels: object = None,
+) -> list[RankerSpec]:
     """A spec for each model that a user named. An option that none of them takes is a mistake.
 
     Args:
         models: Rankers' names, or trained ones' folders.
         coverage: As in `RankerSpec`.
-        options: Its other fields. None and False count as not given.
+        options: Its rankers' options. None and False count as not given.
+        answer: As in `RankerSpec`. None stands for "one", or for the first trained ranker's own.
+        levels: Likewise.
     """
     given = {name: value for name, value in options.items() if value}
     taken = {name for model in models for name in _options_of(model)}
@@ -112,7 +125,19 @@ def checked_specs(models: Sequence[str | Path], coverage: float | None, options:
             f"There is no {unused[0]} option for {' or '.join(map(str, models))}. "
             "Leave it out, or choose an untrained ranker that takes it."
         )
-    return [RankerSpec(model=_name_or_folder(model), coverage=coverage, **given) for model in models]
+    saved = (make_ranker(model) for model in models if not is_ranker_name(model) and answer != "one")
+    trained = next((ranker for ranker in saved if isinstance(ranker, MultilabelRanker)), None)
+    kind, values = as_kind(answer or (trained.answer if trained else "one")), _level_values(levels)
+    check_predictable(kind)
+    if values and kind != "intensities":
+        raise EmoLabelError("Only intensities have levels. Add --answer intensities, or leave out --levels.")
+    if values and values[0]:
+        raise EmoLabelError(f"The lowest level is 0, which means absent, not {values[0]}.")
+    values = values or ((0, trained.highest) if trained else ())
+    return [
+        RankerSpec(model=_name_or_folder(model), answer=kind, levels=values, coverage=coverage, **given)
+        for model in models
+    ]
 
 
 def fit_ranker(

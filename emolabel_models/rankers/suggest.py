@@ -1,18 +1,20 @@
 """The function behind `emolabel suggest`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.question import Ranking
 from emolabel_config.schemes import SchemeLike
+from emolabel_models.rankers.base import Ranker
+from emolabel_models.rankers.conformal import counted_labels
 from emolabel_models.rankers.examples import clean_texts
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.shortlists import check_length, fixed_length, rank_texts
-from emolabel_models.rankers.spec import checked_specs, fit_ranker, make_ranker
+from emolabel_models.rankers.multilabel import merits_of
+from emolabel_models.rankers.shortlists import best_among, check_length, fixed_length, shortlist_lengths
+from emolabel_models.rankers.spec import checked_specs, fit_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_texts
 
 _BATCH = 4_096
@@ -24,6 +26,8 @@ def suggest(
     *,
     model: str | Path = "default",
     scheme: SchemeLike | None = None,
+    answer: str | None = None,
+    levels: object = None,
     train: Table | None = None,
     top: int | None = None,
     coverage: float | None = None,
@@ -34,15 +38,22 @@ def suggest(
 ) -> pd.DataFrame:
     """The texts' own rows and columns, then `suggestion_1`…`suggestion_K` and `score_1`…`score_K`.
 
+    For several, `probability_<label>` follows for each label, and for intensities `expected_<emotion>`. For one label,
+    a neutral label that takes no place on the list has a `probability_` column.
+
     Suggestions are missing past the end of a row's list, where a text is blank, and where the ranker cannot read it,
     which `attrs["unreadable"]` counts.
 
     Args:
         texts: A file, a DataFrame or a list. The ranker first adapts to all of them.
         model: A ranker's name, or a trained one's folder.
-        scheme: The labels to rank. By default `ekman`, or a trained ranker's own.
+        scheme: The labels to rank. By default `ekman`, a trained ranker's own, or the emotions that have a column each
+            in `train`.
+        answer: What to predict: "one", "several" or "intensities". By default one, or a trained ranker's own.
+        levels: The levels of intensities, such as "0-4". By default, 0 to 3.
         train: A file or DataFrame of labelled texts to learn from.
-        top: The shortlist's length, K. By default, half the scheme's emotions.
+        top: The shortlist's length, K. By default, half the scheme's emotions. A length with room for every label
+            lists the neutral one too.
         coverage: In place of `top`, list as many labels as it takes to hold the right one this often.
         text_column: The texts' column, if it is not found by its name.
         label_column: The labels' column in `train`, likewise.
@@ -53,31 +64,59 @@ def suggest(
     ['joy']
     """
     check_length(top, coverage)
-    (spec,) = checked_specs([model], coverage, options)
+    (spec,) = checked_specs([model], coverage, options, answer, levels)
     examples = None
     if train is not None:
-        scheme = make_ranker(model, scheme).scheme
-        examples = read_labelled(train, scheme, text_column, label_column, second=True).examples()
+        labelled = read_labelled(train, scheme, text_column, label_column, second=True, spec=spec)
+        scheme, examples = labelled.scheme, labelled.examples()
     table, column = _table_of(texts, text_column)
-    if clashes := table.columns[table.columns.astype(str).str.fullmatch(r"(suggestion|score)_\d+")].tolist():
-        raise EmoLabelError(f"The texts already have a {clashes[0]} column. Remove or rename such columns.")
+    _check_free(table, table.columns[table.columns.astype(str).str.fullmatch(r"(suggestion|score)_\d+")])
     corpus = clean_texts(table[column])
     ranker = fit_ranker(spec, scheme, examples, corpus)
-    shortlists: list[Ranking | None] = []
+    own_columns = _label_columns(ranker, spec.answer)
+    _check_free(table, own_columns)
+
+    names, counted = np.array(ranker.scheme.names, object), counted_labels(ranker)
+    if (top or 0) >= len(names) and spec.answer != "intensities":
+        counted[:] = True
+    scores, lengths = np.full((len(corpus), len(names)), np.nan), np.zeros(len(corpus), np.intp)
+    orders = np.zeros(scores.shape, np.int16)
     for start in range(0, len(corpus), _BATCH):
-        rankings = rank_texts(ranker, corpus[start : start + _BATCH], top, coverage)
-        # Keeping whole rankings would take several times the memory of the table itself.
-        shortlists += [each and _shortlist_only(each) for each in rankings]
-        advance(len(rankings), len(corpus))
-    longest = max([1, *(each.length for each in shortlists if each)])
-    suggested = table.assign(**_columns(shortlists, longest if coverage else fixed_length(ranker.scheme, top)))
-    suggested.attrs["unreadable"] = sum(each is not None and not each.length for each in shortlists)
+        batch = range(start, min(start + _BATCH, len(corpus)))
+        rows = [row for row in batch if corpus[row]]
+        given = [corpus[row] for row in rows]
+        found = ranker.label_scores(given)
+        scores[rows], orders[rows] = (
+            found.astype(float).round(_SCORE_DIGITS),
+            best_among(merits_of(ranker, found), counted),
+        )
+        lengths[rows] = shortlist_lengths(ranker, given, found, top, coverage)
+        advance(len(batch), len(corpus))
+    scores[lengths == 0] = np.nan
+
+    width = int(lengths.max(initial=1)) if coverage else min(fixed_length(ranker.scheme, top), int(counted.sum()))
+    is_listed = np.arange(width) < (lengths if coverage else width * (lengths > 0))[:, None]
+    listed = {
+        "suggestion": np.where(is_listed, names[orders[:, :width]], np.array(None)),
+        "score": np.where(is_listed, np.take_along_axis(scores, orders[:, :width], axis=1), np.nan),
+    }
+    columns = {f"{name}_{place + 1}": cells[:, place] for name, cells in listed.items() for place in range(width)}
+    suggested = table.assign(**columns, **{heading: scores[:, place] for heading, place in own_columns.items()})
+    suggested.attrs["unreadable"] = int(np.sum(lengths == 0)) - corpus.count("")
     return suggested
 
 
-def _shortlist_only(ranking: Ranking) -> Ranking:
-    scores = dict(zip(ranking.labels, ranking.scores, strict=True))
-    return Ranking(ranking.shortlist, tuple(scores[label] for label in ranking.shortlist), ranking.length)
+def _label_columns(ranker: Ranker, answer: str) -> dict[str, int]:
+    """By heading, the places of the labels whose scores have columns of their own."""
+    counted = counted_labels(ranker)
+    shown = {"one": ~counted, "several": counted | ~counted, "intensities": counted}[answer]
+    word = "expected" if answer == "intensities" else "probability"
+    return {f"{word}_{name}": place for place, name in enumerate(ranker.scheme.names) if shown[place]}
+
+
+def _check_free(table: pd.DataFrame, headings: Iterable[str]) -> None:
+    if clashes := [heading for heading in headings if heading in table.columns]:
+        raise EmoLabelError(f"The texts already have a {clashes[0]} column. Remove or rename such columns.")
 
 
 def _table_of(texts: Table | Sequence[str], column: str | None) -> tuple[pd.DataFrame, str]:
@@ -86,17 +125,3 @@ def _table_of(texts: Table | Sequence[str], column: str | None) -> tuple[pd.Data
     if isinstance(texts, pd.DataFrame):
         return texts, find_column(texts, column or "text", () if column else TEXT_COLUMNS, "text_column=")
     return pd.DataFrame({"text": texts}), "text"
-
-
-def _columns(shortlists: list[Ranking | None], width: int) -> dict[str, np.ndarray]:
-    labels = np.full((len(shortlists), width), None, dtype=object)
-    scores = np.full((len(shortlists), width), np.nan)
-    for row, ranking in enumerate(shortlists):
-        if ranking:
-            labels[row, : ranking.length] = ranking.labels
-            scores[row, : ranking.length] = ranking.scores
-    return {
-        f"{name}_{place + 1}": cells[:, place]
-        for name, cells in (("suggestion", labels), ("score", scores.round(_SCORE_DIGITS)))
-        for place in range(width)
-    }

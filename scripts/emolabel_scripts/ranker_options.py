@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
 
 MODEL_HELP = (
@@ -17,7 +18,10 @@ _COLUMNS, _RANKER = "Columns", "Options of particular rankers"
 
 LabelledArgument = Annotated[
     Path,
-    typer.Argument(metavar="LABELLED", help="CSV, TSV, JSON Lines or xlsx, with text and label columns."),
+    typer.Argument(
+        metavar="LABELLED",
+        help="CSV, TSV, JSON Lines or xlsx, with texts and a label column or a column for each emotion.",
+    ),
 ]
 ModelOption = Annotated[str, typer.Option("--model", metavar="NAME|FOLDER", help=MODEL_HELP)]
 TopOption = Annotated[
@@ -50,6 +54,17 @@ TrainOption = Annotated[
 class Fitting:
     scheme: SchemeOption = None
     labels: LabelsOption = None
+    neutral: Annotated[
+        str | None, typer.Option("--neutral", metavar="LABEL", help='Which of your labels says "no emotion".')
+    ] = None
+    answer: Annotated[
+        str | None,
+        typer.Option("--answer", metavar="KIND", help="What to predict: one, several or intensities. Default: one."),
+    ] = None
+    levels: Annotated[
+        str | None,
+        typer.Option("--levels", metavar="A,B,C", help="The levels of intensities, lowest first. Default: 0 to 3."),
+    ] = None
     text_column: Annotated[
         str | None,
         typer.Option("--text-column", metavar="NAME", help="The texts' column.", rich_help_panel=_COLUMNS),
@@ -91,6 +106,12 @@ class Fitting:
 
     def keywords(self) -> dict[str, Any]:
         """As the library's `suggest`, `train` and `evaluate` take them."""
+        from emolabel_config.schemes import scheme_from_labels
+
         given = dict(vars(self))
-        given["scheme"] = chosen_scheme(self.scheme, given.pop("labels"))
-        return given
+        scheme = chosen_scheme(self.scheme, given.pop("labels"))
+        if (neutral := given.pop("neutral")) is not None:
+            if scheme is None:
+                raise EmoLabelError("--neutral names one of your own labels. List them with --labels.")
+            scheme = scheme_from_labels(scheme.names, neutral=neutral)
+        return given | {"scheme": scheme}

@@ -33,7 +33,7 @@ def test_tables_are_printed_and_written_with_their_plots(emolabel):
     ROWS.query("label in ['joy', 'fear']").replace({"joy": odd}).to_csv("rows.csv", index=False)
     options = ["--labels", f"{odd},fear", "--model", "naive-bayes", "--coverage", 0.8]
     out = emolabel("evaluate", "rows.csv", *options, "-o", "results").out
-    assert all(part in out for part in ("macro average", "Misses at each length", "Learning curve", "coverage", odd))
+    assert all(part in out for part in ("macro average", "Emotion misses", "Learning curve", "coverage", odd))
     for name in ("by_label", "misses", "confusion", "learning_curve"):
         assert set(pd.read_csv(f"results/{name}.csv")["model"]) == {"naive-bayes", "frequencies"}
         assert Path(f"results/{name}.png").read_bytes().startswith(b"\x89PNG")

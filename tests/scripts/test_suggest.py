@@ -33,9 +33,10 @@ def test_every_row_and_cell_is_kept_and_a_blank_text_gets_blanks(emolabel):
     assert emolabel("suggest", "texts.csv", "-o", "out.csv").code == 0
     header, *rows = written()
     assert [row[:3] for row in (header, *rows)] == ROWS
-    assert header[3:] == ["suggestion_1", "suggestion_2", "suggestion_3", "score_1", "score_2", "score_3"]
+    assert header[3:6] == ["suggestion_1", "suggestion_2", "suggestion_3"]
+    assert header[6:] == ["score_1", "score_2", "score_3", "probability_neutral"]
     assert [row[3] for row in rows] == ["joy", "", "fear", "joy"]
-    assert rows[1][3:] == [""] * 6
+    assert rows[1][3:] == [""] * 7
     assert 1 >= float(rows[0][6]) >= float(rows[0][7]) >= float(rows[0][8])
 
 
@@ -48,12 +49,20 @@ def test_a_blank_cell_in_a_single_column_keeps_its_row(emolabel):
 def test_a_file_with_no_rows_still_gets_its_columns(emolabel):
     Path("texts.csv").write_text("id,text\n")
     emolabel("suggest", "texts.csv", "--top", 1, "-o", "out.csv")
-    assert written() == [["id", "text", "suggestion_1", "score_1"]]
+    assert written() == [["id", "text", "suggestion_1", "score_1", "probability_neutral"]]
 
 
 def test_one_text_prints_its_ranking_in_the_users_wording(emolabel):
     out = emolabel("suggest", "--text", "I am so sad.", "--labels", "Happy,😢 Sad,ANGRY").out
     assert out.index("😢 Sad") < min(out.index("Happy"), out.index("ANGRY"))
+
+
+def test_neutral_is_outside_the_count_unless_every_label_is_asked_for(emolabel):
+    plain = ["--text", "The meeting is at ten on Tuesday.", "--labels", "joy,fear,factual", "--neutral", "factual"]
+    (short,), (whole,) = (json.loads(emolabel("suggest", *plain, "--top", top, "--json").out) for top in (2, 3))
+    assert {short["suggestion_1"], short["suggestion_2"]} == {"joy", "fear"}
+    scores = {whole[f"suggestion_{place}"]: whole[f"score_{place}"] for place in (1, 2, 3)}
+    assert scores["factual"] == short["probability_factual"]
 
 
 def test_training_and_coverage_in_one_go(emolabel):

@@ -47,11 +47,14 @@ def evaluate(
     """Compare rankers on your own labelled texts."""
     import emolabel_models
     from emolabel_models.evaluation.results import TABLE_NAMES
+    from emolabel_models.files import check_output
     from emolabel_models.tables import check_outputs
 
     if output and (output.is_file() or output.suffix.lower() in _FILE_SUFFIXES):
         raise EmoLabelError(f"{output} names a file. Name a folder, since there are several tables and plots.")
     check_outputs([output / f"{name}.csv" for name in TABLE_NAMES if output], [labelled, train, *fitting.files])
+    for plot in [output / f"{name}.png" for name in TABLE_NAMES if output]:
+        check_output(plot, later=True)
     with progress("Evaluating") as advance:
         result = emolabel_models.evaluate(
             labelled,
@@ -67,7 +70,7 @@ def evaluate(
     if output:
         result.save(output)
     if as_json:
-        print_json(vars(result) | {name: table.to_dict("records") for name, table in result.tables().items()})
+        print_json(vars(result) | {name: getattr(result, name).to_dict("records") for name in TABLE_NAMES})
         return
     for model in dict.fromkeys(models or ["default"]):
         _print_model(result, model)
@@ -77,6 +80,9 @@ def evaluate(
 
 def _print_model(result: Evaluation, model: str) -> None:
     table = result.by_label[result.by_label["model"] == model]
+    if result.answer != "one":
+        _print_figures(table.drop(columns="model"), f"{model}: by emotion")
+        return
     shortlist, first = (table[table["scoring"] == scoring] for scoring in ("shortlist", "top-1"))
     figures = [shortlist[column] for column in ("label", "texts", "precision", "recall", "f1")]
     print_table(
@@ -98,23 +104,29 @@ def _print_confusion(cells: pd.DataFrame, model: str) -> None:
 
 def _print_comparison(result: Evaluation) -> None:
     misses, curve = result.misses, result.learning_curve
-    _print_by_model(misses.assign(cell=_with_intervals(misses)), "length", "Misses at each length (95% interval)")
-    points = [f"{f1:.2f} / {share:.1%}" for f1, share in zip(curve["macro_f1"], curve["misses"], strict=True)]
-    _print_by_model(curve.assign(cell=points), "labels", "Learning curve: top-1 macro-F1 / misses")
-    summary = result.summary.assign(misses=_with_intervals(result.summary)).drop(columns=["low", "high", "unreadable"])
-    summary = summary.dropna(axis="columns")
-    print_table(
-        [name.replace("_f1", "-F1").replace("_", " ") for name in summary.columns],
-        summary.itertuples(index=False),
-        "Summary",
-    )
+    misses = misses.assign(cell=_with_intervals(misses, "emotion_"))
+    _print_by_model(misses, "length", "Emotion misses at each length (95% interval)")
+    points = [f"{one:.2f} / {share:.1%}" for one, share in curve[[result.headline, "emotion_misses"]].to_numpy()]
+    title = f"Learning curve: {_heading(result.headline)} / emotion misses"
+    _print_by_model(curve.assign(cell=points), "labels", title)
+    summary = result.summary.drop(columns=["low", "high", "emotion_low", "emotion_high", "unreadable"])
+    shares = {f"{kind}misses": _with_intervals(result.summary, kind) for kind in ("", "emotion_")}
+    _print_figures(summary.dropna(axis="columns").assign(**shares), "Summary")
     for sentence in result.sentences():
         say(sentence)
 
 
-def _with_intervals(table: pd.DataFrame) -> list[str]:
-    shares = table[["misses", "low", "high"]].itertuples(index=False)
-    return [f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})" for share, low, high in shares]
+def _heading(column: str) -> str:
+    return column.replace("_f1", "-F1").replace("f1", "F1").replace("_", " ").replace("pearson", "Pearson")
+
+
+def _print_figures(table: pd.DataFrame, title: str) -> None:
+    print_table(list(map(_heading, table.columns)), table.itertuples(index=False), title)
+
+
+def _with_intervals(table: pd.DataFrame, kind: str) -> list[str]:
+    shares = table[[f"{kind}misses", f"{kind}low", f"{kind}high"]].itertuples(index=False)
+    return [f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})" if share >= 0 else "–" for share, low, high in shares]
 
 
 def _print_by_model(table: pd.DataFrame, rows: str, title: str) -> None:

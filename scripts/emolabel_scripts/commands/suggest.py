@@ -77,7 +77,7 @@ def suggest(
     elif text is None:
         _print_first_rows(table)
     elif not unreadable:
-        ranked = zip(table.filter(like="suggestion_").iloc[0], table.filter(like="score_").iloc[0], strict=True)
+        ranked = zip(table.filter(regex="^suggestion_").iloc[0], table.filter(regex="^score_").iloc[0], strict=True)
         print_table(["label", "score"], ranked)
 
 

@@ -21,10 +21,10 @@ def train(
 
     with progress("Training"):
         ranker = emolabel_models.train(labelled, output, model=model, **fitting.keywords())
-    texts = len(ranker.seen_digests_)
+    texts, answer = len(ranker.seen_digests_), ranker.learned().get("answer_", "one")
     settings = ranker.learned().get("settings_") if fitting.tune else None
     if as_json:
-        summary = {"model": ranker.name, "labels": ranker.scheme.names, "texts": texts}
+        summary = {"model": ranker.name, "answer": answer, "labels": ranker.scheme.names, "texts": texts}
         print_json(summary | {"settings": settings, "folder": output})
         return
     say(f"Trained {ranker.name} on {texts:,} labelled texts. Use it with --model {output}")

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
-from emolabel_models.evaluation.metrics import Scoring
+from emolabel_models.evaluation.metrics import Scoring, wilson_interval
 
 SENTIMENTATORS_TABLE_4 = np.array(
     [
@@ -45,3 +46,21 @@ def test_top_1_figures_are_scikit_learns_and_the_full_list_is_perfect(rows):
     expected = f1_score(gold, orders[:, 0], labels=np.unique(gold), average="macro")
     assert scoring.macro_f1() == pytest.approx(expected)
     assert scoring.macro_f1(4) == 1
+
+
+@given(st.lists(st.tuples(st.permutations(range(4)), st.integers(0, 3)), min_size=1), st.integers(1, 3), st.booleans())
+def test_both_kinds_of_misses_follow_their_definitions(rows, length, counts_neutral):
+    rows = [*rows, ([0, 1, 2, 3], 0)]
+    scoring = Scoring(tuple("abcn"), *map(np.array, zip(*rows, strict=True)), 3, counts_neutral)
+    missed = [(gold, gold not in [each for each in order if each != 3][:length]) for order, gold in rows if gold != 3]
+    shares = [np.mean([miss for gold, miss in missed if gold == emotion]) for emotion in dict(missed)]
+    assert scoring.emotion_misses(length).share == pytest.approx(np.mean(shares))
+    as_in_the_paper = sum(gold not in order[:length] for order, gold in rows)
+    assert scoring.misses(length) == (as_in_the_paper if counts_neutral else sum(miss for _, miss in missed))
+
+
+@given(st.integers(0, 50), st.integers(0, 50))
+def test_the_interval_is_scipys(hits, others):
+    total = hits + others + 1
+    expected = binomtest(hits, total).proportion_ci(method="wilson")
+    assert wilson_interval(hits / total, total) == pytest.approx(tuple(expected), abs=1e-9)
