@@ -22,7 +22,9 @@ def open_disputes(
     """
     if votes.empty:
         return {}, ["Nobody has labelled anything yet."]
-    items = emolabel_models.find_consensus(votes, scheme=study.scheme).items
+    items = emolabel_models.find_consensus(
+        votes, scheme=None if study.answer == "ratings" else study.asked.scheme
+    ).items
     split = (items["agreeing"] < items["votes"]) & (items["decided_by"] == "votes")
     items = items[split if study.design == "seeds" else items["disputed"]]
     items = items[items["item"].isin(plan.items("work") - plan.votes.keys())]

@@ -7,13 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from emolabel_config.answer import join_labels, split_labels
+from emolabel_config.answer import NO_EMOTION, join_labels, split_labels
+from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.material import BATCH, KEY, Material
 from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.votes.columns import own_name
+from emolabel_models.votes.levels import level_column, parse_levels
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"
@@ -29,11 +31,19 @@ _IDS_SHOWN = 5
 
 @dataclass(frozen=True)
 class Pulled:
-    """Every annotation that the server sent, skips included. Each row has its item's `KEY` and its `BATCH`."""
+    """Every annotation that the server sent, skips included. Each row has its item's `KEY` and its `BATCH`.
+
+    Whatever the kind of answer, a row spells it in its `label`.
+    """
 
     rows: pd.DataFrame
-    scheme: Scheme
+    asked: Question
     notes: list[str]
+
+    @property
+    def scheme(self) -> Scheme | None:
+        """The labels that analyses are to expect."""
+        return None if self.asked.kind == "ratings" else self.asked.scheme
 
     @cached_property
     def is_answered(self) -> pd.Series[bool]:
@@ -43,7 +53,7 @@ class Pulled:
         """The long table as `pull` writes it: a row for each answer, and with `training` those of its rounds."""
         rows = self._answers(training)
         times = {name: _in_utc(rows[name]) for name in ("created_at", "updated_at")}
-        return rows.assign(**times).pipe(_outer_columns)
+        return self._outer(rows.assign(**times))
 
     def votes(self, *, training: bool = False, by_key: bool = False) -> pd.DataFrame:
         """The long table for statistics, with only the scheme's labels.
@@ -56,7 +66,7 @@ class Pulled:
         known = {answer: join_labels(self._labels_in(answer)) for answer in rows["label"].unique()}
         if any(answer != kept for answer, kept in known.items()):
             rows = rows.assign(label=rows["label"].map(known)).query("label != ''")
-        return _outer_columns(rows.assign(item=rows[KEY]) if by_key else rows)
+        return self._outer(rows.assign(item=rows[KEY]) if by_key else rows)
 
     def work(self, *, for_dealing: bool = False) -> Work:
         """What has been done. Who saw which text is slow to list, and only `for_dealing`."""
@@ -77,7 +87,22 @@ class Pulled:
         return self.rows if kept.all() else self.rows[kept]
 
     def _labels_in(self, answer: str) -> list[str]:
-        return [label for label in split_labels(answer, self.scheme.names) if label in self.scheme.names]
+        names, labels = self.asked.scheme.names, split_labels(answer, self.asked.scheme.names)
+        if self.asked.kind in ("one", "several") and (self.asked.kind, answer) != ("several", NO_EMOTION):
+            return [label for label in labels if label in names]
+        return list(labels)
+
+    def _outer(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Without the columns for our own use, and with one for each emotion or scale in place of `label`."""
+        first = [column for column in _FIRST_COLUMNS if column in rows]
+        own = [column for column in rows.columns if column not in (*first, *_INNER_COLUMNS)]
+        table, kind, names = rows[[*first, *own]].reset_index(drop=True), self.asked.kind, self.asked.rated
+        if kind in ("intensities", "ratings"):
+            codes, cells = pd.factorize(table.pop("label"))
+            levels = np.array([parse_levels(cell, names, kind) for cell in cells]).reshape(-1, len(names))
+            for place, name in enumerate(names):
+                table.insert(2 + place, level_column(kind, name), pd.array(levels[codes, place], "Int64"))
+        return table
 
 
 def with_addresses(rows: pd.DataFrame, addresses: Mapping[str, str], owner: str | None = None) -> pd.DataFrame:
@@ -146,7 +171,7 @@ def with_material(pulled: Pulled, material: Material, plan: Plan) -> Pulled:
     own = known.drop(columns="item").reset_index(drop=True).reindex(place).set_axis(rows.index).fillna("")
     joined = pd.concat([rows.drop(columns=own.columns, errors="ignore"), own], axis="columns")
     in_order = joined.iloc[np.argsort(place % (len(known) + 1), kind="stable")]
-    return Pulled(in_order, pulled.scheme, pulled.notes + _gap_notes(pulled, material, plan))
+    return Pulled(in_order, pulled.asked, pulled.notes + _gap_notes(pulled, material, plan))
 
 
 def _gap_notes(pulled: Pulled, material: Material, plan: Plan) -> list[str]:
@@ -169,12 +194,6 @@ def _gap_notes(pulled: Pulled, material: Material, plan: Plan) -> list[str]:
 
 def _is_training(batch: str) -> bool:
     return batch.startswith(TRAINING)
-
-
-def _outer_columns(rows: pd.DataFrame) -> pd.DataFrame:
-    first = [column for column in _FIRST_COLUMNS if column in rows]
-    own = [column for column in rows.columns if column not in (*first, *_INNER_COLUMNS)]
-    return rows[[*first, *own]].reset_index(drop=True)
 
 
 def _in_utc(times: pd.Series[pd.Timestamp]) -> pd.Series[str]:

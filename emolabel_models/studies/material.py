@@ -9,8 +9,8 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
-from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.studies.keys import item_key
+from emolabel_models.studies.known_answers import answer_cells, cells_from_columns, is_answer
 from emolabel_models.studies.study_file import NO_COLUMN, StudyFile
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table, read_texts
 from emolabel_models.tables.columns import column_key, column_named
@@ -100,8 +100,9 @@ def _read_items(study: StudyFile) -> tuple[pd.DataFrame, dict[str, str | None], 
     items = _keyed(texts, _stripped(table[context_column]) if context_column else None, study.texts)
     items["item"] = _ids(_stripped(table[id_column]), items[KEY], study.texts) if id_column else items[KEY]
     fix = "Correct them, or set `gold_column: none` in the study file."
-    items["gold"] = in_scheme(table[gold_column], study.scheme, study.texts.name, fix) if gold_column else ""
-    clashing = [name for name in others.columns if column_key(name) in _TAKEN_NAMES]
+    items["gold"] = answer_cells(table[gold_column], study.asked, study.texts.name, fix) if gold_column else ""
+    levels = ("intensity_", "rating_") if study.answer in ("intensities", "ratings") else ()
+    clashing = [name for name in others.columns if column_key(name) in _TAKEN_NAMES or name.startswith(levels)]
     own = others.drop(columns=[name for name in clashing if name in (context_column, id_column, gold_column)])
     items = pd.concat([items, own.rename(columns={name: own_name(name, own) for name in clashing})], axis="columns")
     return items, {"text": text_column, "id": id_column, "gold": gold_column, "context": context_column}, notes
@@ -123,7 +124,10 @@ def _gold_column(table: pd.DataFrame, study: StudyFile, notes: list[str]) -> str
     if column is None or study.gold_column:
         return column
     wordings = table[column].unique()
-    fits, named_gold = any(map(study.scheme.find, wordings)), column == column_named(table, _GOLD_COLUMNS)
+    fits, named_gold = (
+        any(is_answer(each, study.asked) for each in wordings),
+        column == column_named(table, _GOLD_COLUMNS),
+    )
     if fits and not named_gold:
         notes.append(f"The {column} column is not taken as gold. If you trust it, add `gold_column: {column}`.")
     elif named_gold and not fits and any(map(str.strip, wordings)):
@@ -165,8 +169,9 @@ def _read_labelled_items(path: Path, study: StudyFile, texts: pd.DataFrame) -> p
     """A file of labels, each for a text of its own or for one of `texts`, named by its id or its words."""
     own = [name for name in (study.text_column, study.id_column, study.context_column) if name]
     table = read_table(path, (*TEXT_COLUMNS, *_ID_COLUMNS, *_LABEL_COLUMNS, *own))
-    label_column = column_named(table, _LABEL_COLUMNS) or find_column(table, "label")
-    labels = in_scheme(table[label_column], study.scheme, path.name, "Correct them or remove their rows.")
+    if (given := cells_from_columns(table, study.asked)) is None:
+        given = table[column_named(table, _LABEL_COLUMNS) or find_column(table, "label")]
+    labels = answer_cells(given, study.asked, path.name, "Correct them or remove their rows.")
     table = table[labels != ""]
     if table.empty:
         raise EmoLabelError(f"{path} has no labels. Fill them in, or remove its line from the study file.")

@@ -52,6 +52,9 @@ class Batch(BaseModel):
 class Terms(BaseModel, frozen=True):
     """What cannot change once people have begun, by its key in the study file."""
 
+    answer: str = "one"
+    scales: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
     scheme: tuple[str, ...]
     design: str
     setups: tuple[str, ...]

@@ -71,7 +71,10 @@ def check_terms(plan: Plan, study: StudyFile) -> None:
 
 def _terms(study: StudyFile) -> Terms:
     return Terms(
-        scheme=study.scheme.names,
+        answer=study.answer,
+        scales=tuple(f"{scale.name}:{scale.lowest}-{scale.highest}" for scale in study.asked.scales),
+        levels=tuple(str(level.value) for level in study.asked.levels),
+        scheme=study.asked.scheme.names,
         design=study.design,
         setups=study.chosen_setups,
         context_column=study.has_context,

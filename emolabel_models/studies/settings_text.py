@@ -24,6 +24,7 @@ _FIXES = {
     "string_type": "write one value, in quotes if it holds a colon or brackets.",
     "path_type": "write the name of one file.",
     "tuple_type": "write a list, as in [one, two].",
+    "dict_type": "write indented lines of `name: words`.",
     "too_short": "the list is empty. Fill it in.",
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.question import Question, Ranking
+from emolabel_config.question import Ranking
 from emolabel_models.rankers import Examples, Ranker, RankerSpec, fit_ranker, is_ranker_name, needs_labels, rank_texts
 from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.keys import item_key
@@ -21,12 +21,11 @@ _SCORE_DIGITS = 4
 
 
 def check_setups(study: StudyFile) -> None:
-    """Refuse, before anything is made, a setup that could not rank or be shown.
+    """Refuse, before anything is made, a setup that could not rank.
 
     Args:
         study: The study's settings.
     """
-    Question.for_scheme(study.scheme).render()
     for setup in study.ranker_setups:
         if needs_labels(setup) and not study.train:
             raise EmoLabelError(
@@ -34,7 +33,7 @@ def check_setups(study: StudyFile) -> None:
                 "Add a line such as `train: labelled.csv`, for a file with columns text and label."
             )
     if study.train:
-        read_labelled(study.train, study.scheme)
+        read_labelled(study.train, study.asked.scheme)
 
 
 class Shortlister:
@@ -101,12 +100,12 @@ def _fitted_rankers(
     No text is ranked by a model that learned its label: that would put the gold label on the screen.
     """
     if not is_ranker_name(setup):
-        yield fit_ranker(RankerSpec(model=str(study.folder.absolute() / setup)), study.scheme), list(texts)
+        yield fit_ranker(RankerSpec(model=str(study.folder.absolute() / setup)), study.asked.scheme), list(texts)
         return
     spec = RankerSpec.model_validate({"model": setup, **study.ranker_options})
-    examples = Examples.collect(study.scheme, [])
+    examples = Examples.collect(study.asked.scheme, [])
     if study.train and (needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))):
-        examples = read_labelled(study.train, study.scheme).examples()
+        examples = read_labelled(study.train, study.asked.scheme).examples()
     words = {key: item_key(text) for key, text in texts.items()}
     example_words = [item_key(text) for text in examples.texts]
     shared = sorted(set(example_words).intersection(words.values()))
@@ -115,4 +114,4 @@ def _fitted_rankers(
     for fold in range(folds):
         if own := [key for key in texts if fold_of.get(words[key], 0) == fold]:
             kept = np.array([fold_of.get(each) != fold for each in example_words], bool)
-            yield fit_ranker(spec, study.scheme, examples.select(kept), corpus), own
+            yield fit_ranker(spec, study.asked.scheme, examples.select(kept), corpus), own

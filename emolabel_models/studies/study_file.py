@@ -14,7 +14,10 @@ from typing import Annotated, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationInfo, model_validator
 
+from emolabel_config.kinds import Kind, Level, Scale, as_kind, as_levels, as_scales
+from emolabel_config.question import Question
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_from_labels
+from emolabel_config.words import words_for
 from emolabel_models.files import note_input
 from emolabel_models.rankers import RANKER_NAMES, is_ranker_name
 from emolabel_models.setups import NO_SHORTLIST
@@ -136,6 +139,15 @@ def _scheme(value: object) -> Scheme:
     raise ValueError("give a scheme's name, a list of labels, or indented lines of `label: description`.")
 
 
+def _scales(value: object, info: ValidationInfo) -> tuple[Scale, ...]:
+    return as_scales(value, info.data.get("levels", ()))
+
+
+def _words(own: dict[str, str]) -> dict[str, str]:
+    words_for("one", own)
+    return own
+
+
 def _web_address(value: str) -> str:
     if not re.fullmatch(r"https?://[^\s/]\S*", value):
         raise ValueError(
@@ -161,6 +173,12 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
         AfterValidator(_distinct),
     ]
     scheme: Annotated[Scheme, BeforeValidator(_scheme)] = get_scheme(DEFAULT_SCHEME)
+    answer: Annotated[Kind, BeforeValidator(as_kind)] = "one"
+    levels: Annotated[tuple[Level, ...], BeforeValidator(as_levels)] = ()
+    scales: Annotated[object, AfterValidator(_scales)] = None
+    neutral: str | None = None
+    question: str | None = None
+    words: Annotated[dict[str, str], AfterValidator(_words)] = {}
     design: Annotated[Design, BeforeValidator(_hyphenated)] = "overlap"
     setups: Annotated[tuple[Setup, ...], BeforeValidator(_listed), AfterValidator(_distinct)] = ()
     train: File | None = None
@@ -183,9 +201,24 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     folder: Path = Field(default=Path(), exclude=True)
 
     @cached_property
+    def asked(self) -> Question:
+        """What the annotators are asked. Its scheme is the one in effect."""
+        scheme = self.scheme
+        if self.neutral:
+            described = {label.name: label.description for label in scheme.labels}
+            scheme = scheme_from_labels(scheme.names, described, self.neutral)
+        return Question.for_scheme(
+            scheme if self.answer != "ratings" or "scheme" in self.model_fields_set else None,
+            kind=self.answer,
+            levels=self.levels or None,
+            scales=self.scales,
+            words=self.words | ({"question": self.question} if self.question else {}),
+        )
+
+    @cached_property
     def chosen_setups(self) -> tuple[str, ...]:
         """The file's setups, or the design's own."""
-        return self.setups or _DEFAULT_SETUPS[self.design]
+        return self.setups or (_DEFAULT_SETUPS[self.design] if self.answer != "ratings" else (NO_SHORTLIST,))
 
     @property
     def ranker_setups(self) -> tuple[str, ...]:
@@ -212,6 +245,10 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
 
     @model_validator(mode="after")
     def _fits_design(self) -> Self:
+        if not self.asked.takes_predictions and (self.ranker_setups or self.design == "latin-square"):
+            raise ValueError(
+                "setups: ratings have no shortlist to show or compare. Remove setups, and any latin-square."
+            )
         for key, design in _KEYS_OF_ONE_DESIGN.items():
             if key in self.model_fields_set and self.design != design and getattr(self, key):
                 raise ValueError(f"{key}: only the {design} design has it. Remove the line.")

@@ -16,6 +16,19 @@ texts: $texts
 # or indented lines of `label: description`.
 scheme: ekman
 
+# one          Pick one label.
+# several      Tick any emotions, or "No emotion".
+# intensities  Rate each emotion.
+# ratings      Rate scales. Remove the scheme line for this one.
+# answer: one
+# levels: [none, low, moderate, high]   # For intensities.
+# scales: [valence, arousal]            # For ratings. Each runs from 1 to 9, or as in `valence:1-5`.
+# neutral: factual                      # Your label for no emotion, if it has an unusual name.
+
+# The question on the screen, and any other of its fixed words, in any language.
+# question: Which emotion does the writer feel?
+# words: {other: More, no_emotion: Nothing}
+
 # Your own words, shown after the standard instructions. Several lines go indented under `instructions: |`.
 # instructions: Label the customer's emotion, not the agent's.
 

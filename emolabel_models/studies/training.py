@@ -5,6 +5,7 @@ from collections import Counter
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import shuffled
+from emolabel_models.studies.known_answers import main_label
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch, Plan
 from emolabel_models.studies.study_file import StudyFile
@@ -21,14 +22,15 @@ def deal_training(plan: Plan, study: StudyFile, material: Material) -> list[str]
     for number in range(1, study.training_rounds + 1):
         if number not in rounds:
             used = plan.items("work").union(*rounds.values())
-            rounds[number] = _choose(material, used, plan.name)
+            rounds[number] = _choose(material, used, study)
             if not rounds[number]:
                 raise EmoLabelError(
                     f"training_rounds: no labelled sentences are left for round {number}. "
                     "Name a file of them, with columns text and label, in training_texts."
                 )
-            found = Counter(material.practice[key] for key in rounds[number])
-            if scarce := [label for label in study.scheme.names if found[label] < SENTENCES_A_LABEL]:
+            found = Counter(main_label(material.practice[key], study.asked) for key in rounds[number])
+            labels = study.asked.scheme.names if study.answer != "ratings" else ()
+            if scarce := [label for label in labels if found[label] < SENTENCES_A_LABEL]:
                 notes.append(f"Training round {number} has fewer than three sentences of {', '.join(scarce)}.")
     present = {batch.name for batch in plan.batches}
     for person in study.annotators:
@@ -40,12 +42,12 @@ def deal_training(plan: Plan, study: StudyFile, material: Material) -> list[str]
     return notes
 
 
-def _choose(material: Material, used: set[str], study_name: str) -> set[str]:
+def _choose(material: Material, used: set[str], study: StudyFile) -> set[str]:
     found: Counter[str] = Counter()
     chosen = set()
     # A seed that was discussed in training would be known.
-    for key in shuffled(material.practice.keys() - used - material.seeds.keys(), study_name, "training"):
-        label = material.practice[key]
+    for key in shuffled(material.practice.keys() - used - material.seeds.keys(), study.name, "training"):
+        label = main_label(material.practice[key], study.asked)
         if found[label] < SENTENCES_A_LABEL:
             found[label] += 1
             chosen.add(key)

@@ -137,6 +137,11 @@ class Question(Control):
         return self.kind != "ratings"
 
     @property
+    def rated(self) -> tuple[str, ...]:
+        """The scales, or the emotions without the neutral label."""
+        return self.scheme.names if self.kind == "ratings" else self.scheme.emotions
+
+    @property
     def shortlist_size(self) -> int:
         """How many labels a ranker should offer."""
         return self.slots or self.scheme.shortlist_size

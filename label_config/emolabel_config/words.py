@@ -34,6 +34,18 @@ class Words:
     votes: str = "The annotators' votes. Your answer decides."
     guidelines: str = ""
     """Plain text in place of the standard instructions."""
+    # The panel of a live study. `{}` stands for a number.
+    score: str = "Score"
+    rank: str = "Rank"
+    out_of: str = "of {}"
+    level: str = "Level {}"
+    level_names: str = "Newcomer, Apprentice, Reader, Interpreter, Expert"
+    last_answers: str = "Your last {} answers"
+    steady: str = "steady"
+    first_score: str = "Your first score is in"
+    waiting: str = "Waiting for others' answers"
+    no_score: str = "No score yet"
+    updated: str = "Updated every {} answers"
 
 
 WORD_NAMES = tuple(field.name for field in fields(Words))

@@ -60,6 +60,8 @@ class Roster(BaseModel, frozen=True):
     label_config: str
     annotators: list[str]
     departed: list[str] = []
+    words: dict[str, str] = {}
+    """In place of the panel's standard words."""
     projects: list[Member] = []
     model: str | None = None
     """A ranker's name, or None for the backend's own."""

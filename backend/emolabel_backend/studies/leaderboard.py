@@ -13,7 +13,7 @@ from emolabel_backend.label_studio.mirror import DETAILS
 from emolabel_backend.models.groups import Group
 from emolabel_backend.state.interface import Store
 from emolabel_backend.studies.record import secret_of
-from emolabel_backend.studies.standings import LEVELS, STANDINGS, Standing
+from emolabel_backend.studies.standings import STANDINGS, Standing
 
 Purpose = Literal["panel", "board", "pseudonym"]
 
@@ -100,10 +100,6 @@ class Player:
     @property
     def level(self) -> int:
         return self.standing.checkpoints[-1].level if self.standing.checkpoints else 1
-
-    @property
-    def level_name(self) -> str:
-        return LEVELS[self.level - 1]
 
 
 def leaderboard(store: Store, group: Group) -> list[Player]:

@@ -68,17 +68,20 @@ def ensure_project(
 
     What the manager has changed in Label Studio stays until the study file asks for something else.
     """
-    question = Question.for_scheme(study.scheme, 0 if batch.setup == NO_SHORTLIST else None)
+    question = study.asked.with_slots(0 if batch.setup == NO_SHORTLIST else None)
     votes = batch.stage == "adjudication"
     config = question.render(context=study.has_context, panel_url=panel_url, votes=votes)
     instructions = question.guidelines(votes=votes, own_words=study.instructions)
     settings = {"label_config": config, "expert_instruction": instructions}
-    asked = fingerprint(*(label.description for label in study.scheme.labels), panel_url or "")
+    own_words = [
+        repr(each) for each in (study.question, study.words, study.levels, study.scales, study.neutral) if each
+    ]
+    asked = fingerprint(*(label.description for label in study.scheme.labels), panel_url or "", *own_words)
     if found is None:
         found = _make(gateway, record, batch, settings)
         _note_made(record, batch, found)
     elif (made := record.ledger.projects[batch.name]).instructions != study.instructions or (
-        made.settings != asked and not _shows(found, config, panel_url)
+        made.settings != asked and (made.settings or not _shows(found, config, panel_url))
     ):
         found = gateway.update_project(found.id, **settings)
     elif is_outdated(found.label_config):
@@ -90,7 +93,7 @@ def ensure_project(
 
 
 def _shows(project: Project, config: str, panel_url: str | None) -> bool:
-    """Whether the project has these labels' descriptions and this panel already."""
+    """For a project that was found again: whether it has these labels' descriptions and this panel already."""
     same_labels = Question.parse(project.label_config).scheme == Question.parse(config).scheme
     return same_labels and (panel_url or "") in project.label_config
 

@@ -14,7 +14,6 @@ from emolabel_backend.studies.leaderboard import Identities, Links
 from emolabel_backend.studies.projects import ensure_project, remove_twins
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import Session
-from emolabel_config.question import Question
 from emolabel_models.studies.plan import Batch
 from emolabel_models.studies.shortlists import Shortlister, Shortlists, add_shortlists, as_ranking
 
@@ -101,7 +100,7 @@ def _fill_projects(
 
 def _task_maker(session: Session, record: Record, batch: Batch, shortlists: Shortlists) -> Callable[[str], Task]:
     """All that Label Studio ever learns of an item. Seeds and gold labels have no part in it."""
-    question, made = Question.for_scheme(session.settings.scheme), record.ledger.projects[batch.name]
+    question, made = session.settings.asked, record.ledger.projects[batch.name]
     shown = ["text", "context"] if session.settings.has_context else ["text"]
     items = session.material.items.loc[batch.items, shown]
     cells = {column: dict(zip(batch.items, items[column].tolist(), strict=True)) for column in shown}

@@ -14,6 +14,7 @@ from emolabel_backend.models.history import ModelStatus
 from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study
+from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import item_key
@@ -70,6 +71,10 @@ def pull_projects(
     gateway = Gateway.from_environment()
     projects = [gateway.project(project_id) for project_id in dict.fromkeys(project_ids)]
     questions = [Question.parse(project.label_config, control) for project in projects]
+    if len({(each.kind, each.rated) if each.levels or each.scales else None for each in questions}) > 1:
+        raise EmoLabelError(
+            "The projects ask for different kinds of answer, or rate different things. Pull them apart."
+        )
     accounts, parts, notes = gateway.accounts(), [], []
     with open_folder(beside / PROJECTS_FOLDER, voice.tell) as store, voice.progress("Fetching annotations") as advance:
         for project, question in zip(projects, questions, strict=True):
@@ -86,4 +91,6 @@ def pull_projects(
         rows["item"] = rows["text"].map(item_key)
         notes.append("Tasks with the same text count as one item, as the projects share no item field.")
     labels = dict.fromkeys(label for question in questions for label in question.scheme.labels)
-    return Pulled(rows, replace(questions[0].scheme, labels=tuple(labels)), notes), store.path
+    return Pulled(
+        rows, replace(questions[0], scheme=replace(questions[0].scheme, labels=tuple(labels))), notes
+    ), store.path

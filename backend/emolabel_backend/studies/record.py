@@ -126,7 +126,7 @@ class Record:
     @classmethod
     def begin(cls, store: Store, plan: Plan, server: str) -> Self:
         dealt = (" ".join([batch.name, batch.setup, *batch.items, *sorted(batch.blind)]) for batch in plan.batches)
-        origin = fingerprint(plan.terms.model_dump_json(), *dealt)
+        origin = fingerprint(plan.terms.model_dump_json(exclude_defaults=True), *dealt)
         return cls(store, plan, Ledger(name=plan.name, server=server, origin=origin))
 
     @property

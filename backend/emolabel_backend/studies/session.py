@@ -30,7 +30,6 @@ from emolabel_backend.studies.record import (
 )
 from emolabel_backend.studies.study import Study
 from emolabel_config.errors import EmoLabelError
-from emolabel_config.question import Question
 from emolabel_models.files import read_bytes
 from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.keys import item_key
@@ -138,7 +137,8 @@ class Session:
         return Roster(
             key=record.ledger.key,
             name=settings.name,
-            label_config=Question.for_scheme(settings.scheme).render(),
+            label_config=settings.asked.render(),
+            words=settings.words,
             annotators=plan.annotators,
             departed=sorted(plan.departed),
             projects=members,
@@ -149,7 +149,7 @@ class Session:
     def _known_labels(self, record: Record) -> KnownLabels:
         settings, material, examples = self.settings, self.material, []
         if settings.is_live and settings.train:
-            labelled = read_labelled(settings.train, settings.scheme)
+            labelled = read_labelled(settings.train, settings.asked.scheme)
             # A model that learned an item's label would put it on the screen.
             own = set(map(item_key, material.items["text"][[*material.texts, *material.seeds]].tolist()))
             pairs = zip(labelled.texts, labelled.labels, strict=True)

@@ -14,7 +14,6 @@ from pydantic import BaseModel
 from emolabel_backend.state.interface import Store, Table
 
 ROUND = 10
-LEVELS = ("Newcomer", "Apprentice", "Reader", "Interpreter", "Expert")
 LEVEL_THRESHOLDS = (0.2, 0.4, 0.6, 0.75)
 _MOST_CHECKPOINTS = 80
 # Changing one answer and looking at the score would tell whether it was a seed.

@@ -87,7 +87,7 @@ class Study:
     def pulled(self) -> Pulled:
         """Every annotation, with who made it and under which setup."""
         rows = self._study_rows(self.roster) if self.roster else self._project_rows()
-        return Pulled(rows, self.question.scheme, self.notes + flag_notes(rows))
+        return Pulled(rows, self.question, self.notes + flag_notes(rows))
 
     @cached_property
     def votes(self) -> pd.DataFrame:
@@ -96,13 +96,13 @@ class Study:
 
     @cached_property
     def consensus(self) -> Consensus | None:
-        return find_consensus(self.votes, scheme=self.question.scheme) if len(self.votes) else None
+        return find_consensus(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
 
     @cached_property
     def ranks(self) -> Ranks | None:
         if not self.brief:
             return self.consensus.ranks if self.consensus else None
-        return rank_annotators(self.votes, scheme=self.question.scheme) if len(self.votes) else None
+        return rank_annotators(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
 
     @cached_property
     def progress(self) -> Progress:
@@ -110,7 +110,7 @@ class Study:
 
     def report(self, title: str) -> str | None:
         """The page that `emolabel report` writes, or None before the first vote."""
-        return render_report(self.votes, scheme=self.question.scheme, title=title) if len(self.votes) else None
+        return render_report(self.votes, scheme=self.pulled.scheme, title=title) if len(self.votes) else None
 
     def training_labels(self) -> Labels:
         """What a live model learns from: the consensus, each label weighted by how far it can be trusted."""

@@ -1,14 +1,16 @@
 """What annotators reach by their own links: the panel on the labelling screen, and the leaderboard."""
 
 from http import HTTPStatus
+from itertools import chain, repeat
 
 from flask import Blueprint, Response, render_template
 
 from emolabel_backend.backend import Backend
 from emolabel_backend.models.status import staleness, title_of
 from emolabel_backend.studies.leaderboard import Identities, Purpose, leaderboard
-from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, LEVELS, ROUND
+from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, ROUND
 from emolabel_backend.web.guard import RefusedError
+from emolabel_config.words import words_for
 
 
 def annotator_routes(backend: Backend) -> Blueprint:
@@ -19,13 +21,18 @@ def annotator_routes(backend: Backend) -> Blueprint:
         if group := directory.current().groups.get(name):
             players, identities = leaderboard(store, group), Identities(store, name)
             if me := next((each for each in players if identities.owns(each.annotator, purpose, token)), None):
+                words = words_for("one", group.roster.words if group.roster else {})
+                level_names = chain(map(str.strip, words.level_names.split(",")), repeat(""))
+                levels = list(zip(level_names, (0, *LEVEL_THRESHOLDS), strict=False))
                 return render_template(
                     template,
                     title=title_of(store, group),
                     me=me,
                     players=[each for each in players if each is me or not each.has_left],
                     stale=purpose == "board" and staleness(directory, group, backend.settings.catch_up_seconds),
-                    levels=list(zip(LEVELS, (0, *LEVEL_THRESHOLDS), strict=True)),
+                    words=words,
+                    levels=levels,
+                    level_name=levels[me.level - 1][0],
                     round_size=ROUND,
                 )
         raise RefusedError(HTTPStatus.NOT_FOUND, "This link is not valid. Ask the study's manager for yours.")
