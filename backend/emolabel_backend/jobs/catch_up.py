@@ -20,9 +20,9 @@ _UID = re.compile(r"([0-9]{1,18})\.[0-9]+")
 class CatchUpJob:
     name = "catch_up"
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, gateway: Gateway) -> None:
         self._backend, self._store = backend, backend.store
-        self._gateway = Gateway.from_environment()
+        self._gateway = gateway
 
     def due(self) -> list[str]:
         directory = self._backend.directory

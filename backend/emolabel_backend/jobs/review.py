@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from emolabel_backend.backend import Backend
+from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.logs import log_failure, logger
 from emolabel_backend.models.groups import Group
 from emolabel_backend.models.status import ERASURES, REVIEWS, Erasure, Review, last_review
 from emolabel_backend.models.versions import adapt, retrain, training_is_due, unlearn, wants_texts
-from emolabel_backend.state.interface import Change, StoreUnavailableError
+from emolabel_backend.state.interface import Change, StoreUnavailableError, drop_table
 from emolabel_backend.state.marks import CHANGED, DELETED_FROM, TRAINING_REQUESTED, combined, marks_of
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.studies.keys import fingerprint
@@ -103,14 +104,16 @@ class ReviewJob:
         texts = [*study.pulled.rows["text"].unique(), *examples]
         # The text of a deleted annotation is still the project's, so that alone costs no model.
         if (done.tasks, done.examples) != (last.tasks, last.examples):
-            store.write(unlearn(self._directory, group, texts))
+            fetched = [drop_table(Mirror(uid).linked_texts) for uid in group.projects]
+            store.write([*unlearn(self._directory, group, texts), *fetched])
         store.erase_traces()
         store.write([ERASURES.put(group.name, done)])
         return self._directory.current().groups[group.name]
 
     def _texts(self, group: Group) -> set[str]:
-        samples = (data for uid in group.projects for data in Mirror(uid).read_sample(self._store))
-        return set(filter(None, map(group.recipe.question.text_of, samples)))
+        question, store = group.recipe.question, self._store
+        samples = ((uid, data) for uid in group.projects for data in Mirror(uid).read_sample(store))
+        return {text for uid, data in samples for text in question.texts_of(data, fetcher(store, uid)) if text}
 
 
 @cache

@@ -1,6 +1,5 @@
 """Threads that take jobs from a huey queue, and refill it from the marks in the store."""
 
-import os
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -13,6 +12,7 @@ from redis import ConnectionPool, RedisError
 
 from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.review import ReviewJob
+from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.logs import log_failure
 from emolabel_backend.state.interface import StoreUnavailableError
 
@@ -33,10 +33,10 @@ class Job(Protocol):
 def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
     jobs: list[Job] = [ReviewJob(backend)]
-    if os.environ.get("LABEL_STUDIO_URL") and os.environ.get("LABEL_STUDIO_API_KEY"):
+    if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob
 
-        jobs.append(CatchUpJob(backend))
+        jobs.append(CatchUpJob(backend, gateway))
     for job in jobs:
         threading.Thread(target=_work, args=(backend, job), name=job.name, daemon=True).start()
 

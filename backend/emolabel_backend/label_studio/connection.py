@@ -6,9 +6,11 @@
 import re
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 import httpx
 import orjson
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 TIMEOUT = httpx.Timeout(600, connect=10)
 RETRY_PAUSES = (0.5, 2.0)
 _DETAIL_LENGTH = 300
+_OWN_STORAGE = ("/data/upload/", "/data/local-files/", "/storage-data/uploaded/")
+_LONGEST_TEXT = 1_000_000
 # What follows the server's address in one that was copied from the browser. The server itself may be under /projects/.
 _PAGE = re.compile(
     r"((?<!/)/(projects(/\d+(/(data|settings|dashboard|members)(/[^?#]*)?)?)?|user/(account|login)(/[^?#]*)?))?"
@@ -132,6 +136,23 @@ class Connection:
         headers = self.call(dict[str, str], self.client.get_auth_headers) | {"Content-Type": "application/json"}
         return self._json(self._http.request(method, path, params=params, content=content, headers=headers))
 
+    def stored_text(self, address: str) -> str:
+        """A text file in Label Studio's own storage. A task could name any address, so no other is ever fetched.
+
+        Args:
+            address: As a task gives it, with or without the server's own.
+        """
+        path = address.strip().removeprefix(self.url)
+        if not path.startswith(_OWN_STORAGE) or ".." in unquote(path).split("/") or not path.isprintable():
+            raise EmoLabelError(
+                f"Only files that {self.url} stores itself are read, such as /data/upload/… or /data/local-files/…. "
+                "Import the texts themselves."
+            )
+        headers = self.call(dict[str, str], self.client.get_auth_headers)
+        with self._http.stream("GET", path, headers=headers) as response, suppress(httpx.RequestError):
+            return next(response.iter_text(_LONGEST_TEXT), "")
+        raise LabelStudioError(f"Label Studio at {self.url} broke off its answer.")
+
     def release(self) -> str:
         """Label Studio's version. The SDK would send the token, and a wrong one would look like a wrong address."""
         match self._json(self._http.get("/api/version/", timeout=TIMEOUT.connect)):
@@ -181,7 +202,7 @@ class _CheckedClient(HttpClient):
         if response.is_success:
             return response
         try:
-            body = response.json()
+            body = orjson.loads(response.read())
         except ValueError:
             body = None
         raise _refusal(self._url, response.status_code, body)

@@ -117,13 +117,19 @@ class Mirror:
         return f"sample:{self.uid}"
 
     @property
+    def linked_texts(self) -> str:
+        """By address, the texts that were fetched."""
+        return f"linked-texts:{self.uid}"
+
+    @property
     def withheld(self) -> Table[tuple[str, ...]]:
         """By item, the shortlists that the project's blind tasks would have had."""
         return Table(f"withheld:{self.uid}", tuple[str, ...])
 
     @property
     def tables(self) -> tuple[str, ...]:
-        return self.annotations, self.news, self.deleted, self.columns, self.sample, self.withheld.name
+        own = self.annotations, self.news, self.deleted, self.columns, self.sample, self.linked_texts
+        return *own, self.withheld.name
 
     @staticmethod
     def record(task: Task, annotation: Annotation) -> tuple[str, bytes]:

@@ -131,6 +131,11 @@ class Recipe:
             (question.control, question.text_tag, question.source.template, question.slots),
             first_options | self.options.model_dump(exclude_defaults=True),
             _KEY_SALT,
+            *(
+                filter(
+                    None, (question.kind != "one" and question.kind, question.levels, question.paths, question.region)
+                )
+            ),
         )
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]
 
@@ -180,7 +185,7 @@ class Group:
 
     @property
     def frozen(self) -> bool:
-        return self.roster is not None and self.roster.frozen
+        return (self.roster is not None and self.roster.frozen) or not self.recipe.question.takes_predictions
 
     @property
     def served_number(self) -> int:

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from itertools import batched
+from itertools import batched, islice, repeat
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from emolabel_backend.label_studio.linked_texts import fetcher, own_gateway
 from emolabel_backend.label_studio.mirror import CONFIGS, SAMPLE_SIZE, Mirror, Task
 from emolabel_backend.label_studio.webhooks import LabelConfig
 from emolabel_backend.models.directory import EXTRA_PARAMS, Directory
@@ -28,8 +29,6 @@ type Prediction = dict[str, Any]
 
 ProjectUid = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$", coerce_numbers_to_str=True)]
 
-# Label Studio asks again for a task whose prediction has another version than /setup gave.
-_UNKNOWN_STUDY = "unknown-study"
 _TASKS_A_BATCH = 256
 
 
@@ -64,17 +63,23 @@ class Asker:
 
     group: Group
     member: Member | None
-    of_unknown_study: bool = False
+    project: str
+    hindrance: str | None = None
+    """What keeps it from getting shortlists for now. It stands as the version, so Label Studio asks again later."""
 
     @property
     def version(self) -> str:
-        if self.of_unknown_study:
-            return _UNKNOWN_STUDY
+        if self.hindrance:
+            return self.hindrance
         return self.member.model_version if self.member and self.group.frozen else self.group.served.name
 
 
 def has_study_panel(label_config: str) -> bool:
     return "/panel/study-" in label_config
+
+
+def lacks_token(group: Group) -> bool:
+    return group.recipe.question.source.is_url and not own_gateway()
 
 
 class PredictionService:
@@ -101,15 +106,17 @@ class PredictionService:
         snapshot, project = self._directory.last_known(), request.project or ""
         group = snapshot.group(project, request.label_config)
         if project in snapshot.members:
-            return Asker(group, snapshot.members[project][1])
+            return Asker(group, snapshot.members[project][1], project)
         config = request.label_config or snapshot.configs[project]
-        return Asker(group, None, has_study_panel(config) or any(map(_is_study_task, request.tasks[:_TASKS_A_BATCH])))
+        if has_study_panel(config) or any(map(_is_study_task, request.tasks[:_TASKS_A_BATCH])):
+            return Asker(group, None, project, "unknown-study")
+        return Asker(group, None, project, "no-token" if lacks_token(group) else None)
 
     def predict(self, request: PredictRequest) -> tuple[str, Iterator[Prediction]]:
         """The model's version, and one prediction for each task, all from that version."""
         asker = self.asker(request)
         self.tasks_answered += len(request.tasks)
-        if asker.group.frozen or asker.of_unknown_study:
+        if asker.group.frozen or asker.hindrance:
             return asker.version, (_unranked(asker, task) for task in request.tasks)
         if len(request.tasks) >= FEWEST_TEXTS and wants_texts(asker.group):
             self._show_texts(request)
@@ -117,14 +124,17 @@ class PredictionService:
 
     def _predictions(self, asker: Asker, tasks: Sequence[Payload]) -> Iterator[Prediction]:
         recipe, version = asker.group.recipe, asker.group.served
-        ranker = self._directory.ranker(recipe, version)
+        ranker, question = self._directory.ranker(recipe, version), recipe.question
+        fetch = fetcher(self._directory.store, asker.project)
         for batch in batched(tasks, _TASKS_A_BATCH):
+            texts = [question.texts_of(task.get("data"), fetch) for task in batch]
             with self._bulk if len(tasks) > _TASKS_A_BATCH else nullcontext():
-                rankings = _rank(recipe, ranker, [recipe.question.text_of(task.get("data")) for task in batch])
-            if asker.member:
+                rankings = _rank(recipe, ranker, [text for own in texts for text in own])
+            if asker.member and not question.has_turns:
                 rankings = self._withhold(asker.member, batch, rankings)
-            for ranking in rankings:
-                yield recipe.question.prediction(None if version.full_list else ranking, version.name)
+            shown = repeat(None) if version.full_list else iter(rankings)
+            for own in texts:
+                yield question.task_prediction(own, list(islice(shown, len(own))), version.name)
 
     def _show_texts(self, request: PredictRequest) -> None:
         """A large request may be all that the backend ever sees of a project's texts. The next version adapts."""

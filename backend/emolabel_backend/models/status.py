@@ -5,11 +5,12 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
+from emolabel_backend.label_studio.linked_texts import FETCH_PROBLEMS, NEEDS_TOKEN
 from emolabel_backend.label_studio.mirror import DETAILS, SYNCS, Sync
 from emolabel_backend.models.directory import PINS, Directory
 from emolabel_backend.models.groups import Group
 from emolabel_backend.models.history import ModelStatus, Trial
-from emolabel_backend.models.predictions import has_study_panel
+from emolabel_backend.models.predictions import has_study_panel, lacks_token
 from emolabel_backend.models.trials import FEWEST_LABELS
 from emolabel_backend.models.versions import has_stand_in
 from emolabel_backend.state.interface import Store, Table
@@ -117,11 +118,16 @@ def pin(store: Store, group: Group, number: int | None) -> None:
 
 
 def _serving_notes(directory: Directory, group: Group, trial: Trial | None) -> list[str]:
+    if not group.recipe.question.takes_predictions:
+        return ["Ratings get no suggestions, so there is no model."]
+    if lacks_token(group):
+        return [NEEDS_TOKEN]
     if group.frozen:
         return ["The study is frozen: annotators see the shortlists that were imported with their tasks."]
     if not group.roster and has_study_panel(directory.current().configs.get(group.name, "")):
         return ["It belongs to a study that the backend does not know, and gets no shortlists. Run emolabel create."]
-    notes, options, served = [], group.recipe.options, group.served
+    notes = list(FETCH_PROBLEMS.get_many(directory.store, group.projects).values())
+    options, served = group.recipe.options, group.served
     if served.full_list and trial:
         notes.append(
             f"Annotators see the full list, because the shortlist is no better than label frequencies: "

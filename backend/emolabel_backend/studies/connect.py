@@ -7,6 +7,7 @@ from typing import Any
 
 from emolabel_backend.label_studio import backends
 from emolabel_backend.label_studio.gateway import Gateway
+from emolabel_backend.label_studio.mirror import project_uid
 from emolabel_backend.label_studio.sync import sync_project, sync_sample
 from emolabel_backend.models.groups import ExtraParams, RankerOptions
 from emolabel_backend.studies.client import BackendClient
@@ -48,13 +49,19 @@ def connect_project(
         f"Annotations also go to {url}. If that backend is gone, delete its entry under Settings > Webhooks."
         for url in backends.left_webhooks(gateway, project_id, attached["url"])
     ]
-    if not question.named_emotions and all(label.polarity == "either" for label in question.scheme.labels):
+    if (
+        question.takes_predictions
+        and not question.named_emotions
+        and all(label.polarity == "either" for label in question.scheme.labels)
+    ):
         notes.append(f"No label of {question.control} names an emotion, so expect poor guesses until it has learned.")
     sent = 0
     try:
         with closing(BackendClient(attached["url"])) as backend:
             sync_sample(backend, gateway, project)
             sent = sync_project(backend, gateway, project, gateway.accounts(), advance, everything=True)
+            if prediction and not prediction["result"]:
+                notes += backend.model(project_uid(project.id, project.created_at)).notes
     except EmoLabelError as error:
         if gateway.counts(project_id).annotations:
             notes.append(

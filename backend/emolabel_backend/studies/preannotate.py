@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import batched
+from itertools import batched, chain, islice
 from pathlib import Path
 
 import orjson
@@ -69,6 +69,8 @@ def preannotate_project(
             "emolabel create gives a study its shortlists."
         )
     asked = asked_question(gateway, project, question)
+    if not asked.takes_predictions:
+        raise EmoLabelError(f"Project {project_id} asks for ratings, which get no suggestions.")
     check_texts(gateway, project_id, asked)
     spec = RankerSpec(model=model, encoder=encoder)
     examples = read_labelled(train, asked.scheme).examples() if train else None
@@ -85,15 +87,15 @@ def preannotate_project(
             sent.wait(gateway, project_id, lambda: gateway.counts(project_id, [_having(version)]).tasks)
         done = _done(gateway, project_id, version)
         advance(len(done), total=gateway.counts(project_id).tasks)
-        texts: dict[int, str | None] = {}
+        texts: dict[int, list[str | None]] = {}
         for tasks in _one_ahead(batched(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
-            texts |= {task["id"]: asked.text_of(task["data"]) for task in tasks}
-            ranker.prepare(texts[task["id"]] for task in tasks if task["id"] not in done)
+            texts |= {task["id"]: asked.texts_of(task["data"], gateway.stored_text) for task in tasks}
+            ranker.prepare(text for task in tasks if task["id"] not in done for text in texts[task["id"]])
             advance(sum(task["id"] not in done for task in tasks) * _SHARE_OF_A_STEP)
         if not texts:
             raise EmoLabelError(f"Project {project_id} has no tasks. Import some first.")
         if not kept:
-            ranker = fit_ranker(spec, asked.scheme, examples, texts.values())
+            ranker = fit_ranker(spec, asked.scheme, examples, chain.from_iterable(texts.values()))
             store.write([Change(_RANKERS, recipe, pack_ranker(ranker))])
             version = _version(ranker, asked)
             done = _done(gateway, project_id, version)
@@ -124,12 +126,14 @@ def _having(version: str) -> Filter:
 
 
 def _predictions(
-    ranker: Ranker, question: Question, texts: dict[int, str | None], version: str, advance: Callable[..., None]
+    ranker: Ranker, question: Question, texts: dict[int, list[str | None]], version: str, advance: Callable[..., None]
 ) -> Iterator[Task]:
     for ids in batched(texts, TASKS_A_PAGE):
-        rankings = rank_texts(ranker, [texts[task_id] for task_id in ids], top=question.shortlist_size)
-        for task_id, ranking in zip(ids, rankings, strict=True):
-            yield question.prediction(ranking, version) | {"task": task_id}
+        every = [text for task_id in ids for text in texts[task_id]]
+        rankings = iter(rank_texts(ranker, every, top=question.shortlist_size))
+        for task_id in ids:
+            own = texts[task_id]
+            yield question.task_prediction(own, list(islice(rankings, len(own))), version) | {"task": task_id}
         advance(len(ids) * _SHARE_OF_A_STEP)
 
 

@@ -10,6 +10,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
+from emolabel_backend.label_studio.linked_texts import FETCH_PROBLEMS
 from emolabel_backend.label_studio.mirror import ADDRESSES, CONFIGS, DETAILS, SYNCS, Mirror, project_uid
 from emolabel_backend.models.directory import EXTRA_PARAMS, HISTORIES, PINS, ROSTERS, Directory
 from emolabel_backend.models.groups import ExtraParams, Group, RankerOptions, Roster
@@ -211,7 +212,11 @@ def forget(directory: Directory, group: Group) -> None:
         return {key for table in tables for key in store.keys(table) if key.partition("/")[0] in names}
 
     models = own_keys([HISTORIES.name, PINS.name, REVIEWS.name, TRAINED_ON.name, LEARNED.name])
-    changes = [*drop_histories(directory, models), *map(REVIEWS.drop, models), *map(ERASURES.drop, names)]
+    changes = [
+        *drop_histories(directory, models),
+        *map(REVIEWS.drop, models),
+    ]
+    changes += [table.drop(name) for table in (ERASURES, FETCH_PROBLEMS) for name in names]
     changes += [Change(table, name, None) for table in _TABLES_BY_NAME for name in names]
     tables = [table for uid in group.projects for table in Mirror(uid).tables]
     store.write([*changes, *map(drop_table, [*tables, *(each.name for each in _shortlist_tables(group.name))])])

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.label_studio.mirror import ADDRESSES, CONFIGS, Mirror
 from emolabel_backend.label_studio.rows import OWN_ID, Upkeep, read_rows, stacked
 from emolabel_backend.models.directory import EXTRA_PARAMS, ROSTERS
@@ -116,7 +117,7 @@ class Study:
         """What a live model learns from: the consensus, each label weighted by how far it can be trusted."""
         scheme, examples = self.question.scheme, self.labels.examples
         given = Examples.collect(scheme, [text for text, _ in examples], [label for _, label in examples])
-        if not self.consensus:
+        if not (self.question.takes_predictions and self.consensus):
             return Labels(Examples.collect(scheme, []), Examples.collect(scheme, []), given)
         items, ranks = self.consensus.items, self.consensus.ranks
         people = ranks.annotators.set_index("annotator")
@@ -125,8 +126,11 @@ class Study:
         best_voter = self.votes["annotator"].map(trust).groupby(self.votes["item"]).max()
         trusted = items["item"].map(best_voter).where(items["decided_by"] == "votes", 1)
         weights, is_seed = (items["confidence"] * trusted).fillna(0), items["decided_by"] == "seed"
+        texts, question, fetch = items["text"], self.question, fetcher(self.store, self.name)
+        if question.source.is_url:  # The table has the addresses.
+            texts = texts.map(lambda address: question.text_of({question.text_field: address}, fetch))
         voted, seeds = (
-            Examples.collect(scheme, items["text"][rows].tolist(), items["label"][rows].tolist(), weights[rows])
+            Examples.collect(scheme, texts[rows].tolist(), items["label"][rows].tolist(), weights[rows])
             for rows in (~is_seed, is_seed)
         )
         return Labels(voted, seeds, given)

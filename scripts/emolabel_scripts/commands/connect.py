@@ -32,13 +32,14 @@ def connect(
     if done.prediction is None:
         say("It has no tasks yet, so no prediction was tried.")
     else:
-        entries = done.prediction["result"]
-        ranked = (f"{asked.label_of(entry['value']['choices'][0])} ({entry['score']:.2f})" for entry in entries)
-        say(f"  {shorten(done.text or 'A task with no text', 100, placeholder='…')}")
-        say(f"  → {', '.join(ranked) or 'no suggestion'}")
+        answers = asked.decode_turns(done.prediction["result"]).values() if asked.has_turns else ()
+        whole = asked.decode(done.prediction["result"])
+        labels = [label for each in answers or [whole] for label in each.shown or each.labels]
+        say(f"  {shorten(done.text or 'A task with no text of its own', 100, placeholder='…')}")
+        say(f"  → {', '.join(labels) or 'no suggestion'}")
     if done.annotations:
         say(f"The backend has the project's {done.annotations:,} annotations to learn from.")
-    if not asked.slots:
+    if not asked.slots and asked.takes_predictions and asked.tag == "choices" and not asked.has_turns:
         say(f"The first label comes pre-selected. For a shortlist in its place: emolabel config --project {project}")
     if done.to_do:
         note(done.to_do)
