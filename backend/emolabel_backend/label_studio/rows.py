@@ -17,12 +17,15 @@ from emolabel_backend.label_studio.mirror import Mirror, state_key
 from emolabel_backend.state.interface import Change, Store, drop_table
 from emolabel_config.question import Question
 from emolabel_models.votes.layouts.task_export import task_table
+from emolabel_models.votes.levels import Levels, level_columns
 
 type Upkeep = Literal["erase", "keep", "none"]
 """What a reader does for a store: `erase` removes annotations that were changed or deleted, `keep` leaves their
 earlier form, and both store the decoded table. `none` writes nothing."""
 
-INDEX = ("annotation_id", "task_id", "changed_at", "was_cancelled")
+TURN = "emolabel_turn"
+"""The column that tells an annotation's rows apart, where it answers several turns. Otherwise it is -1."""
+INDEX = ("annotation_id", "task_id", "changed_at", "was_cancelled", TURN)
 OWN_ID = "emolabel_item"
 """The column with a task's `item` field."""
 
@@ -42,7 +45,7 @@ def read_rows(
     Args:
         store: Where the project is mirrored.
         uid: The project.
-        question: What the annotations answer. With None, only the `INDEX` is read.
+        question: What the annotations answer. With None, only the `INDEX` is read, and turns are not told apart.
         columns: Those to read beside the `INDEX`. By default all.
         upkeep: What may be written on the way.
     """
@@ -51,11 +54,13 @@ def read_rows(
         with store.lock(mirror.columns, wait=True):
             _fold_news(store, mirror, question, erase=upkeep == "erase")
     wanted = INDEX if question is None else columns and (*INDEX, *columns)
-    return _standing(_states(store, mirror, question, wanted)[0], store.keys(mirror.deleted))
+    rows = _standing(_states(store, mirror, question, wanted)[0], store.keys(mirror.deleted))
+    return rows if question else rows.drop_duplicates("annotation_id")
 
 
 def _decoder(question: Question) -> str:
-    return repr((_DECODER_VERSION, question.control, question.source, question.scheme.names, question.stored_values))
+    shape = question.stored_values, question.kind, question.region
+    return repr((_DECODER_VERSION, question.control, question.source, question.scheme.names, *shape))
 
 
 def _about(store: Store, mirror: Mirror) -> dict[str, Any]:
@@ -108,8 +113,11 @@ def _standing(states: pd.DataFrame, deleted: Iterable[str]) -> pd.DataFrame:
     for key in deleted:
         kind, _, number = key.partition("/")
         ids[kind].append(int(number))
-    order = np.lexsort((states["changed_at"], states["annotation_id"], states["task_id"]))
-    superseded = states["annotation_id"].take(order).duplicated(keep="last").to_numpy()
+    order = np.lexsort((states[TURN], -states["changed_at"], states["annotation_id"], states["task_id"]))
+    annotation, changed_at, turn = (states[name].to_numpy()[order] for name in ("annotation_id", "changed_at", TURN))
+    is_first = np.diff(annotation, prepend=-1) != 0
+    latest = changed_at[is_first][is_first.cumsum() - 1]
+    superseded = (changed_at < latest) | (~is_first & (np.diff(turn, prepend=0) == 0))
     gone = states["annotation_id"].isin(ids["annotation"]) | states["task_id"].isin(ids["task"])
     return states.take(order[~superseded & ~gone.to_numpy()[order]]).reset_index(drop=True)
 
@@ -125,24 +133,32 @@ def _decode(
     for part in list(batched(sorted(keys), _RECORDS_A_READ)) or [()]:
         records = store.get_many(mirror.annotations, part) if part else {}
         tasks = list(map(json.loads, records.values()))
-        rows = _answers(tasks, question) if question else pd.DataFrame(index=range(len(tasks)))
-        rows = rows.assign(
-            annotation_id=np.array([task["annotations"][0]["id"] for task in tasks], np.int64),
-            task_id=np.array([task["id"] for task in tasks], np.int64),
-            changed_at=np.array([key.partition("/")[2].lstrip("0") for key in records], np.float64),
-            was_cancelled=np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
+        index = pd.DataFrame(
+            {
+                "annotation_id": np.array([task["annotations"][0]["id"] for task in tasks], np.int64),
+                "task_id": np.array([task["id"] for task in tasks], np.int64),
+                "changed_at": np.array([key.partition("/")[2].lstrip("0") for key in records], np.float64),
+                "was_cancelled": np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
+            }
         )
+        rows = _answers(tasks, index, question) if question else index.assign(**{TURN: -1})
         parts.append(rows[[name for name in rows if not columns or name in columns]])
     return stacked(parts)
 
 
-def _answers(tasks: list[dict[str, dict[str, object]]], question: Question) -> pd.DataFrame:
+def _answers(tasks: list[dict[str, Any]], index: pd.DataFrame, question: Question) -> pd.DataFrame:
     # Whether the tasks' own ids can name the items depends on all of them, so they are kept apart until then.
     own_ids = [task["data"].pop("item", None) if "item" not in question.source.fields else None for task in tasks]
-    rows = task_table(tasks, question).drop(columns=["item", "project"])
+    index[OWN_ID] = pd.Series(["" if own is None else str(own).strip() for own in own_ids], dtype=str)
+    rows = task_table([task | {"id": place} for place, task in enumerate(tasks)], question)
+    if levels := level_columns(rows):  # One cell, whatever the kind of answer.
+        kind, names = levels
+        numbers = np.array([rows.pop(name) for name in names])
+        rows["label"] = pd.Series(Levels(kind, tuple(names.values()), *[numbers] * 4).spelt(numbers), dtype=str)
     times = {name: pd.to_datetime(rows[name], format="ISO8601", utc=True).dt.tz_localize(None) for name in _TIMES}
-    return rows.assign(
-        **{OWN_ID: pd.Series(["" if own is None else str(own).strip() for own in own_ids], dtype=str)},
+    return rows.drop(columns=["item", "project"]).assign(
+        **dict(index.take(rows["task_id"].to_numpy(np.intp)).set_axis(rows.index)),
+        **{TURN: rows["turn"] if question.has_turns else -1},
         **{name: column.dt.as_unit("us") for name, column in times.items()},
         lead_time=rows["lead_time"].astype(np.float64),
         opened_other=rows["opened_other"].astype(np.bool_),

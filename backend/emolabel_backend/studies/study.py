@@ -9,7 +9,7 @@ import pandas as pd
 
 from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.label_studio.mirror import ADDRESSES, CONFIGS, Mirror
-from emolabel_backend.label_studio.rows import OWN_ID, Upkeep, read_rows, stacked
+from emolabel_backend.label_studio.rows import OWN_ID, TURN, Upkeep, read_rows, stacked
 from emolabel_backend.models.directory import EXTRA_PARAMS, ROSTERS
 from emolabel_backend.models.groups import ExtraParams, Member, Roster
 from emolabel_backend.models.trials import Labels
@@ -174,10 +174,15 @@ class Study:
     def _project_rows(self) -> pd.DataFrame:
         rows = read_rows(self.store, self.name, self.question, upkeep=self.upkeep)
         own_ids = rows.pop(OWN_ID)
-        rows["item"] = name_items(own_ids.tolist(), rows["text"].tolist(), rows["task_id"].astype(str).tolist())
+        task_ids, turns = rows["task_id"].astype(str).tolist(), rows.pop(TURN)
+        # Turns differ in their texts, and share their task's id.
+        texts = task_ids if self.question.has_turns else rows["text"].tolist()
+        rows["item"] = pd.Series(name_items(own_ids.tolist(), texts, task_ids), dtype=str)
         if own_ids.any() and (own_ids != rows["item"]).any():
             rows[own_name("item")] = own_ids
-        rows = with_known_labels(rows, self.question.scheme)
+        if self.question.has_turns:
+            rows["item"] = rows["item"].mask(turns >= 0, rows["item"] + "#" + turns.astype(str))
+        rows = with_known_labels(rows, None if self.question.scales else self.question.scheme)
         rows = with_addresses(rows.assign(project=self.name.partition(".")[0]), self._addresses)
         if "setup" not in rows:
             rows["setup"] = pd.Series(NO_SHORTLIST, index=rows.index, dtype=str).mask(
@@ -204,7 +209,9 @@ class Study:
     def _member_rows(self, member: Member, config: str | None) -> pd.DataFrame:
         question = self._question_of(member, config) if config else self.question
         columns = _BRIEF if self.brief and member.stage != "training" else None
-        rows = read_rows(self.store, member.uid, question, columns, self.upkeep).drop(columns="votes", errors="ignore")
+        rows = read_rows(self.store, member.uid, question, columns, self.upkeep).drop(
+            columns=["votes", TURN], errors="ignore"
+        )
         keys = rows.pop(OWN_ID)
         # A task that was imported by hand has no key.
         rows[KEY] = keys.mask(by_hand, rows["task_id"].astype(str)) if (by_hand := keys == "").any() else keys

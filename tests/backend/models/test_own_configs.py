@@ -12,7 +12,8 @@ HAPPY, AFRAID = "I am so happy today!", "I am terrified of the dark."
 TURN_CONFIGS = {
     "repeater": """<View><Repeater on="$turns"><Text name="t_{{idx}}" value="$turns[{{idx}}].text"/>
         <Choices name="e_{{idx}}" toName="t_{{idx}}">OPTIONS</Choices></Repeater></View>""",
-    "paragraphs": '<View><Paragraphs name="t" value="$turns"/><ParagraphLabels name="e" toName="t">LABELS</ParagraphLabels></View>',
+    "paragraphs": """<View><Paragraphs name="t" value="$turns"/>
+        <ParagraphLabels name="e" toName="t">LABELS</ParagraphLabels></View>""",
 }
 
 
