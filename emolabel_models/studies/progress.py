@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from emolabel_models import Estimate, Ranks, fleiss_kappa, krippendorff_alpha, read_annotations
+from emolabel_models import Estimate, Ranks, fleiss_kappa, krippendorff_alpha, measure_agreement, read_votes
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.setups import ADJUDICATION
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.material import BATCH
 from emolabel_models.studies.plan import Batch, Plan, Work
+from emolabel_models.votes.votes import Votes
 
 _SECONDS_AN_HOUR = 3600
 
@@ -46,6 +47,9 @@ class TrainingRound:
     done: int
     left: int
     fleiss_kappa: Estimate | None
+    agreement_title: str
+    agreement: Estimate | None
+    """Fleiss' kappa, or for other kinds of answer the coefficient that fits them."""
     disagreements: list[Disagreement]
 
 
@@ -57,6 +61,9 @@ class Progress:
     """Everyone's hours together."""
     krippendorff_alpha: Estimate | None
     fleiss_kappa: Estimate | None
+    agreement_title: str
+    agreement: Estimate | None
+    """The coefficient that fits the kind of answer."""
     annotators: list[PersonProgress]
     training: list[TrainingRound]
     adjudication_done: int
@@ -88,11 +95,17 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progres
     decided, _, undecided = _counts(adjudications, work)
     handed_on = {key for batch in adjudications for key in (*work.labelled.get(batch.name, ()), *work.waiting(batch))}
     passed_over = len({key for batch in adjudications for key in work.skipped.get(batch.name, ())} - handed_on)
+    alpha = krippendorff_alpha(ranks.votes) if ranks else None
+    title, agreement = "Krippendorff's alpha", alpha
+    if ranks and ranks.votes.kind != "one":
+        title, agreement = _headline(ranks.votes)
     return Progress(
         done=sum(person.done for person in people),
         left=sum(person.left for person in people),
         hours_left=None if None in hours else sum(filter(None, hours)),
-        krippendorff_alpha=krippendorff_alpha(ranks.votes) if ranks else None,
+        krippendorff_alpha=alpha,
+        agreement_title=title,
+        agreement=agreement,
         fleiss_kappa=fleiss_kappa(ranks.votes) if ranks else None,
         annotators=people,
         training=[_round(number, pulled, plan, work) for number in sorted({b.number for b in plan.stage("training")})],
@@ -150,17 +163,28 @@ def _person(
 def _round(number: int, pulled: Pulled, plan: Plan, work: Work) -> TrainingRound:
     batches = [batch for batch in plan.stage("training") if batch.number == number]
     done, _, left = _counts(batches, work)
-    votes = pulled.votes(training=True)
-    votes = votes[votes["setup"] == batches[0].reported_setup]
-    if votes.empty:
-        return TrainingRound(number, done, left, None, [])
-    votes = read_annotations(votes, scheme=pulled.scheme)
+    table, title = pulled.votes(training=True), "Fleiss' kappa" if pulled.asked.kind == "one" else "agreement"
+    table = table[table["setup"] == batches[0].reported_setup]
+    if table.empty:
+        return TrainingRound(number, done, left, None, title, None, [])
+    votes = read_votes(table, scheme=pulled.scheme)
+    is_right = votes.answer == votes.gold[votes.item]
+    if levels := votes.levels:
+        is_right = levels.near(levels.given, levels.gold[:, votes.item])
+    answers = votes.to_frame().assign(label=votes.spelt("answer"), gold=votes.spelt("gold", votes.item), right=is_right)
+    texts = dict(zip(table["item"], table["text"], strict=True))
     disagreements = [
-        Disagreement(item["text"].iloc[0], gold, dict(zip(item["annotator"], item["label"], strict=True)))
-        for _, item in votes.groupby("item", sort=False)
-        if (item["label"] != (gold := item["gold"].iloc[0])).any()
+        Disagreement(texts[item], rows["gold"].iloc[0], dict(zip(rows["annotator"], rows["label"], strict=True)))
+        for item, rows in answers.groupby("item", sort=False)
+        if not rows["right"].all()
     ]
-    return TrainingRound(number, done, left, fleiss_kappa(votes), disagreements)
+    kappa = fleiss_kappa(votes)
+    agreement = kappa if pulled.asked.kind == "one" else _headline(votes)[1]
+    return TrainingRound(number, done, left, kappa, title, agreement, disagreements)
+
+
+def _headline(votes: Votes) -> tuple[str, Estimate]:
+    return measure_agreement(votes, pairs=2).headline
 
 
 def _counts(batches: list[Batch], work: Work) -> tuple[int, int, int]:

@@ -99,10 +99,12 @@ def _fitted_rankers(
 
     No text is ranked by a model that learned its label: that would put the gold label on the screen.
     """
-    if not is_ranker_name(setup):
-        yield fit_ranker(RankerSpec(model=str(study.folder.absolute() / setup)), study.asked.scheme), list(texts)
+    model = setup if is_ranker_name(setup) else str(study.folder.absolute() / setup)
+    asked = {"answer": study.answer, "levels": study.asked.levels}
+    spec = RankerSpec.model_validate({"model": model, **study.ranker_options, **asked})
+    if spec.is_saved:
+        yield fit_ranker(spec, study.asked.scheme), list(texts)
         return
-    spec = RankerSpec.model_validate({"model": setup, **study.ranker_options})
     examples = Examples.collect(study.asked.scheme, [])
     if study.train and (needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))):
         examples = read_labelled(study.train, study.asked.scheme).examples()

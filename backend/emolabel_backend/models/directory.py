@@ -22,8 +22,8 @@ from emolabel_backend.state.interface import Change, Store, StoreUnavailableErro
 from emolabel_backend.state.marks import REVISION
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
-from emolabel_config.schemes import Scheme
 from emolabel_models.rankers import Ranker, pack_ranker, ranker_identity, unpack_ranker
+from emolabel_models.rankers.multilabel import for_answer
 
 # A change to any of these, or to a config, comes with a new `REVISION`.
 EXTRA_PARAMS = Table("extra-params", ExtraParams)
@@ -115,11 +115,12 @@ class Directory:
     def ranker(self, recipe: Recipe, version: ModelVersion) -> Ranker:
         """The ranker behind a version, loaded once."""
         if version.weights:
-            return self._unpacked(version.weights, recipe.question.scheme)
-        return first_ranker(recipe.options.spec_without_labels, recipe.question.scheme)
+            return self._unpacked(version.weights, recipe.question)
+        return first_ranker(recipe.spec_without_labels, recipe.question.scheme)
 
-    def _unpack(self, weights: str, scheme: Scheme) -> Ranker:
-        return unpack_ranker(self._packed(weights), scheme, source="The backend's model")
+    def _unpack(self, weights: str, question: Question) -> Ranker:
+        ranker = unpack_ranker(self._packed(weights), question.scheme, source="The backend's model")
+        return for_answer(ranker, question.kind, tuple(level.value for level in question.levels))
 
     def _packed(self, name: str) -> bytes:
         if (weights := self._weights.get(name) or self.store.get(WEIGHTS, name)) is None:

@@ -82,16 +82,6 @@ class RankerOptions(BaseModel, frozen=True):
     weights: str | None = None
     """The store's name for the trained ranker of `--model FOLDER`, which is served as it is."""
 
-    @property
-    def spec(self) -> RankerSpec:
-        return RankerSpec(**self.model_dump(exclude={"weights"}))
-
-    @property
-    def spec_without_labels(self) -> RankerSpec:
-        """The default ranker stands in for one that cannot answer yet."""
-        model = "default" if needs_labels(self.model) else self.model
-        return self.spec.model_copy(update={"model": model, "coverage": None})
-
 
 class ExtraParams(BaseModel, frozen=True, extra="forbid"):
     """One project's choices. They come in a request, so none of them can name a file or a download."""
@@ -121,6 +111,17 @@ class Recipe:
     options: RankerOptions
 
     @cached_property
+    def spec(self) -> RankerSpec:
+        asked = {"answer": self.question.kind, "levels": self.question.levels}
+        return RankerSpec(**self.options.model_dump(exclude={"weights"}) | asked)
+
+    @cached_property
+    def spec_without_labels(self) -> RankerSpec:
+        """The default ranker stands in for one that cannot answer yet."""
+        model = "default" if needs_labels(self.options.model) else self.options.model
+        return self.spec.model_copy(update={"model": model, "coverage": None})
+
+    @cached_property
     def fingerprint(self) -> str:
         """Changes when a fitted ranker or its predictions would no longer fit. A new option leaves it as it is."""
         question = self.question
@@ -148,7 +149,7 @@ class Recipe:
 
     def version_name(self, number: int, weights: str | None) -> str:
         """A name that follows from the content of the weights, so that no other model can have it."""
-        weights = weights or _first_identity(self.options.spec_without_labels, self.question.scheme)
+        weights = weights or _first_identity(self.spec_without_labels, self.question.scheme)
         digest = hashlib.sha256(f"{self.fingerprint}/{weights}".encode()).hexdigest()
         return f"{self.options.model}-{digest[:8]}-v{number}"
 

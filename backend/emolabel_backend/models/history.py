@@ -6,12 +6,12 @@ from pydantic import BaseModel
 
 
 class Trial(BaseModel, frozen=True):
-    """How often a model's shortlist held the label of texts that it never learned from."""
+    """How often a model's shortlist held the emotion of texts that it never learned from, averaged over emotions."""
 
     held_out: int
     hit_rate: float
     frequency_hit_rate: float
-    """The same for a list of the most frequent labels."""
+    """The same for a list that ignores the text, such as that of the most frequent labels."""
     previous_hit_rate: float
     """The same for the newest version before this trial."""
 

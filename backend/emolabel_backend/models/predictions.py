@@ -94,7 +94,7 @@ class PredictionService:
         project, config, extra = request.project, request.label_config, request.extra_params
         snapshot = self._directory.last_known()
         group = snapshot.group(project, config, extra)
-        if group.recipe.options.weights:
+        if group.recipe.options.weights and not group.frozen:
             self._directory.ranker(group.recipe, group.served)  # Fails if it was trained for other labels.
         if (snapshot.configs.get(project), snapshot.extra_params.get(project)) != (config, extra):
             self._store([CONFIGS.put(project, config), EXTRA_PARAMS.put(project, extra), mark(REVISION)])

@@ -130,9 +130,8 @@ def _serving_notes(directory: Directory, group: Group, trial: Trial | None) -> l
     options, served = group.recipe.options, group.served
     if served.full_list and trial:
         notes.append(
-            f"Annotators see the full list, because the shortlist is no better than label frequencies: "
-            f"it holds {trial.hit_rate:.0%} of {trial.held_out} held-out labels, "
-            f"and they hold {trial.frequency_hit_rate:.0%}."
+            f"Annotators see the full list, because the shortlist is no better than a fixed one: it holds "
+            f"{trial.hit_rate:.0%} of {trial.held_out} held-out emotions, against {trial.frequency_hit_rate:.0%}."
         )
     if group.pin is not None:
         notes.append(f"Version {served.number} is pinned. The newest is {group.newest.number}.")

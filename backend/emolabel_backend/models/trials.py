@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from emolabel_models.rankers import Examples, Ranker, best_first
+from emolabel_config.schemes import Scheme
+from emolabel_models.rankers import Examples, Misses, Ranker, emotion_misses
 
 FEWEST_LABELS = 20
 FEWEST_TO_COMPARE = 3
 FEWEST_TO_HIDE = 25
 _FEWEST_FOR_A_MARGIN = 60
-_SMALLEST_SCORE = 1e-6
 
 
 def held_out(texts: list[str]) -> NDArray[np.bool_]:
@@ -61,32 +61,32 @@ class Labels:
 class Performance:
     """One ranker on the held-out labels, each weighted by its confidence."""
 
-    hits: NDArray[np.bool_]
-    weights: NDArray[np.floating]
-    log_loss: float
+    misses: Misses
+    chance: float
+    """The hit rate of a list that ignores the text."""
+    squared_error: float
 
     @property
     def hit_rate(self) -> float:
-        return float(np.average(self.hits, weights=self.weights))
+        return 1 - self.misses.share
 
     def improves_on(self, other: Performance) -> bool:
-        """Its shortlists miss no more often, and its scores are nearer the truth."""
-        return self.hit_rate >= other.hit_rate and self.log_loss < other.log_loss
+        """Its shortlists miss less often, or as often while its scores are nearer the answers."""
+        return (self.hit_rate, -self.squared_error) > (other.hit_rate, -other.squared_error)
 
-    def is_no_better_than(self, frequencies: Performance) -> bool:
+    @property
+    def is_at_chance(self) -> bool:
         """Whether enough labels show that. Among many, a lead of under one standard error is none."""
-        count = len(self.hits)
-        noise = float(np.std(self.hits.astype(int) - frequencies.hits)) / math.sqrt(count)
+        count = len(self.misses.missed)
+        noise = math.sqrt(self.chance * (1 - self.chance) * float(self.misses.weights @ self.misses.weights))
         margin = noise if count >= _FEWEST_FOR_A_MARGIN else 0
-        return count >= FEWEST_TO_HIDE and self.hit_rate - frequencies.hit_rate <= margin
+        return count >= FEWEST_TO_HIDE and self.chance < 1 and self.hit_rate - self.chance <= margin
 
 
-def try_out(ranker: Ranker, examples: Examples, names: tuple[str, ...], length: int) -> Performance:
-    """`names` are the labels in the examples' order, which a saved ranker need not share."""
-    scores = ranker.label_scores(examples.texts)[:, [ranker.scheme.names.index(name) for name in names]]
-    hits = (best_first(scores)[:, :length] == examples.targets[:, None]).any(axis=1)
-    # An answer with several labels is an example for each, and any one of them is a hit.
-    _, text = np.unique(examples.digests(), return_inverse=True)
-    hits = (np.bincount(text, hits) > 0)[text]
-    losses = -np.log(np.maximum(scores[np.arange(len(examples)), examples.targets], _SMALLEST_SCORE))
-    return Performance(hits, examples.weights, float(np.average(losses, weights=examples.weights)))
+def try_out(ranker: Ranker, examples: Examples, scheme: Scheme, length: int) -> Performance:
+    """`scheme` has the labels in the examples' order, which a saved ranker need not share."""
+    names = ranker.scheme.names
+    levels = np.array([[(answer or {}).get(name, 0) for name in names] for answer in examples.answers], float)
+    errors = np.nansum((ranker.label_scores(examples.texts) - levels) ** 2, axis=1)
+    chance = min(1, length / len(scheme.emotions))
+    return Performance(emotion_misses(ranker, examples, length, scheme), chance, float(errors @ examples.weights))

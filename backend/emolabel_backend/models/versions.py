@@ -20,7 +20,7 @@ from emolabel_backend.models.trials import (
 )
 from emolabel_backend.state.interface import Change, Store, Table
 from emolabel_backend.state.marks import REVISION, mark
-from emolabel_models.rankers import Examples, RankerSpec, can_cover, fit_ranker, needs_labels, ranker_identity
+from emolabel_models.rankers import Examples, can_cover, fit_ranker, needs_labels, ranker_identity
 
 FEWEST_TEXTS = 50
 # Label Studio stores a prediction for each version, so training waits for this much that is new.
@@ -43,12 +43,12 @@ def wants_texts(group: Group) -> bool:
     """Whether more unlabelled texts could make a new version. Once there are labels, training adapts too."""
     newest, options = group.newest, group.recipe.options
     is_settled = group.frozen or options.weights or newest.labels or 2 * newest.texts > SAMPLE_SIZE
-    return not is_settled and options.spec_without_labels.adapts_to_texts
+    return not is_settled and group.recipe.spec_without_labels.adapts_to_texts
 
 
 def adapt(group: Group, texts: Collection[str]) -> list[Change]:
     """Adapt to the group's texts as soon as there are enough, and again each time that they double."""
-    spec, scheme = group.recipe.options.spec_without_labels, group.recipe.question.scheme
+    spec, scheme = group.recipe.spec_without_labels, group.recipe.question.scheme
     if len(texts) < max(FEWEST_TEXTS, 2 * group.newest.texts):
         return []
     ranker = fit_ranker(spec, scheme, texts=texts)
@@ -77,13 +77,15 @@ def retrain(
         return None, []
     recipe, newest, key = group.recipe, group.newest, group.model_key
     options, scheme, digests = recipe.options, recipe.question.scheme, label_digests(labels.consensus)
-    conditions = testing, scheme.names, recipe.usual_length
+    conditions = testing, scheme, recipe.usual_length
     incumbent = directory.ranker(recipe, newest)
     best = previous = try_out(incumbent, *conditions)
+    if (tested := len(best.misses.missed)) < FEWEST_TO_COMPARE:
+        return None, []
     new: dict[str, object] = {}
     weights = []
     if not options.weights and (options.coverage or incumbent.learns_from_labels):
-        candidate = fit_ranker(options.spec, scheme, training, set(texts) - set(training.texts))
+        candidate = fit_ranker(recipe.spec, scheme, training, set(texts) - set(training.texts))
         performance, coverage = try_out(candidate, *conditions), options.coverage
         brings_coverage = coverage and can_cover(candidate, coverage) and not can_cover(incumbent, coverage)
         if (
@@ -93,14 +95,13 @@ def retrain(
         ):
             best, weights = performance, [stored_ranker(candidate)]
             new = {"weights": weights[0].key, "labels": len(training), "texts": len(texts)}
-    floor = try_out(fit_ranker(RankerSpec(model="frequencies"), scheme, training), *conditions)
     trial = Trial(
-        held_out=len(testing),
+        held_out=tested,
         hit_rate=best.hit_rate,
-        frequency_hit_rate=floor.hit_rate,
+        frequency_hit_rate=best.chance,
         previous_hit_rate=previous.hit_rate,
     )
-    full_list = options.model != "frequencies" and best.is_no_better_than(floor)
+    full_list = options.model != "frequencies" and best.is_at_chance
     changes = [TRAINED_ON.put(key, digests)]
     # While the full list shows, a better model that is still not good enough changes nothing on screen.
     if full_list != newest.full_list or (weights and not full_list):
@@ -113,7 +114,7 @@ def unlearn(directory: Directory, group: Group, texts_left: Iterable[str]) -> li
     """After tasks were deleted: drop each history that may hold their words, so that training starts afresh."""
     scheme = group.recipe.question.scheme
     texts = Examples.collect(scheme, texts_left).texts
-    possible = {label_digest(text, target) for text in texts for target in range(len(scheme.labels))}
+    possible = {label_digest(text, target) for text in texts for target in range(-1, len(scheme.labels))}
     keys = [key for key in directory.current().histories if key.partition("/")[0] in group.names]
     if (LEARNED.get(directory.store, group.model_key) or set()) <= possible:
         keys = [key for key in keys if key != group.model_key]

@@ -170,11 +170,12 @@ def register(store: Store, roster: Roster, labels: KnownLabels | None = None) ->
     """Store a study's roster and, if they are given, its known labels. A wrong ranker or label stores nothing."""
     name = stored_name(roster.key)
     ExtraParams(model=roster.model).applied_to(RankerOptions())
-    scheme = Question.parse(roster.label_config).scheme
+    question = Question.parse(roster.label_config)
     changes = [ROSTERS.put(name, roster), mark(CHANGED, name), mark(REVISION)]
     if labels is not None:
         for wordings in (set(labels.seeds.values()), {label for _, label in labels.examples}):
-            Examples.collect(scheme, wordings, wordings)
+            if question.takes_predictions:
+                Examples.collect(question.scheme, wordings, wordings)
         changes.append(KNOWN_LABELS.put(name, labels))
         if set((KNOWN_LABELS.get(store, name) or labels).examples).difference(labels.examples):
             changes.append(mark(DELETED_FROM, name))

@@ -97,7 +97,7 @@ def _print_history(status: ModelStatus) -> None:
         )
         for version in status.versions
     ]
-    columns = ["version", "name", "made", "texts", "labels", "hit rate", "the one before", "frequencies", ""]
+    columns = ["version", "name", "made", "texts", "labels", "hit rate", "the one before", "a fixed list", ""]
     print_table(columns, rows, title=f"{status.title}: {status.annotations} annotations")
     for sentence in status.notes:
         say(sentence)

@@ -51,7 +51,7 @@ def _print_work(name: str, progress: Progress) -> None:
         f"{name}: {progress.done:,} done, {progress.left:,} left",
     )
     if progress.done:
-        say(f"Agreement so far (Krippendorff's alpha): {progress.krippendorff_alpha}")
+        say(f"Agreement so far ({progress.agreement_title}): {progress.agreement}")
     if progress.caveat:
         say(progress.caveat)
     if progress.left and progress.hours_left is not None:
@@ -70,8 +70,8 @@ def _print_training(progress: Progress, *, every_round: bool) -> None:
     if not progress.training:
         return
     print_table(
-        ["round", "done", "left", "disagreements", "Fleiss' kappa"],
-        [(each.number, each.done, each.left, len(each.disagreements), each.fleiss_kappa) for each in progress.training],
+        ["round", "done", "left", "disagreements", progress.training[0].agreement_title],
+        [(each.number, each.done, each.left, len(each.disagreements), each.agreement) for each in progress.training],
         "Training",
     )
     finished = [each for each in progress.training if not each.left]
@@ -104,8 +104,8 @@ def _print_model(model: ModelStatus) -> None:
     say(f"Live model: {model.model_version} ({state}).")
     if model.trial:
         say(
-            f"Its shortlist held the label of {model.trial.hit_rate:.0%} of {model.trial.held_out:,} "
-            f"held-out texts. The most frequent labels would hold {model.trial.frequency_hit_rate:.0%}."
+            f"Its shortlist held the emotion of {model.trial.hit_rate:.0%} of {model.trial.held_out:,} "
+            f"held-out texts. A fixed list would hold {model.trial.frequency_hit_rate:.0%}."
         )
     for remark in model.notes:
         say(remark)

@@ -55,7 +55,8 @@ def test_each_turn_is_learned_and_an_edit_replaces_them_all(served, config, sent
     def deliver(number, pairs, edit=0):
         texts, event = [text for text, _ in pairs], project.annotated(number, "", CODES[0], edit=edit)
         rankings = [label and Ranking((label,), (1,), 1) for _, label in pairs]
-        event["annotation"]["result"] = question.task_prediction(texts, rankings, "")["result"]
+        result = question.task_prediction(texts, rankings, "")["result"]
+        event["annotation"]["result"] = [entry | {"meta": {}} for entry in result]
         event["task"]["data"] = dialogue(*texts)
         served.deliver(event)
 

@@ -113,7 +113,7 @@ def test_the_full_list_shows_while_the_shortlist_is_no_better_than_frequencies(s
     served.review()
     assert served.version(coded) != before
     assert served.shortlists(coded, "I was glad.") == [[]]
-    assert "no better than label frequencies" in served.status(coded).notes[0]
+    assert "no better than a fixed one" in served.status(coded).notes[0]
     served.deliver(*(coded.annotated(number, *pair, edit=1) for number, pair in enumerate(sentences[:300], 1)))
     served.review()
     assert served.accuracy(coded, sentences[-100:]) > 0.8
@@ -181,14 +181,19 @@ def test_a_busy_spammer_does_not_teach_a_project_without_seeds(served, coded, se
     assert served.accuracy(coded, sentences[-100:]) > 0.8
 
 
-def test_any_of_several_ticked_labels_is_a_hit(served, coded):
-    project = replace(coded, label_config=plain_config(["anger", "sadness", "joy"]))
-    for number in range(1, 41):
-        event = project.annotated(number, f"I am furious and heartbroken about parcel {number}.", "anger")
-        event["annotation"]["result"][0]["value"]["choices"].append("sadness")
-        served.deliver(event)
+def test_a_mostly_neutral_project_keeps_its_shortlist(served, ekman, sentences):
+    emotions = dict(zip(CODES, ["anger", "joy", "fear", "sadness", "surprise", "disgust"], strict=True))
+    plain = [(f"The train to town {number} leaves at noon.", "neutral") for number in range(900)]
+    pairs = [*((text, emotions[code]) for text, code in sentences[:200]), *plain]
+    events = [ekman.annotated(number, *pair) for number, pair in enumerate(pairs)]
+    bulk = {part: [event[part] for event in events] for part in ("annotation", "task")}
+    served.deliver(ekman.event("ANNOTATIONS_CREATED", **bulk))
     served.review()
-    assert served.status(project).trial.hit_rate == 1
+    status = served.status(ekman)
+    assert (status.full_list, status.trial.frequency_hit_rate) == (False, 0.5)
+    assert 10 < status.trial.held_out < 60
+    (shortlist,) = served.shortlists(ekman, plain[0][0])
+    assert (len(shortlist), "neutral" in shortlist) == (3, False)
 
 
 def test_forgetting_a_project_or_a_study_leaves_nothing_of_it_and_all_of_the_others(served, coded, sentences, tmp_path):
