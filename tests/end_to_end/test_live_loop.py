@@ -151,7 +151,7 @@ def test_the_panel_follows_the_work_and_labelling_outlasts_the_backend(
     with page.expect_response(lambda response: response.url.endswith("item=item-0")) as first:
         page.goto(gateway.labelling_url(project.id))
     assert "0 of 3" in first.value.text()
-    expect(options).to_have_count(3, timeout=60_000)
+    expect(options).to_have_count(4, timeout=60_000)
     with page.expect_response(lambda response: response.url.endswith("item=item-1")) as second:
         answer()
     assert "1 of 3" in second.value.text()

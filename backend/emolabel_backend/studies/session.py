@@ -107,8 +107,8 @@ class Session:
         if study.labels.files != _files_fingerprint(self.settings):
             note_ids(record.plan, self.material)
             self.store.write([PLANS.put(record.name, record.plan)])
-            study.labels = self._known_labels(record)
-            register(self.store, study.roster or self._roster(record), study.labels)
+            study.roster, study.labels = study.roster or self._roster(record), self._known_labels(record)
+            register(self.store, study.roster, study.labels)
         study.notes += self.notes
         return study
 

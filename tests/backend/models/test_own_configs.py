@@ -35,10 +35,10 @@ def dialogue(*texts):
 @pytest.mark.parametrize("control", ['Choices choice="multiple"', "Taxonomy"])
 def test_several_emotions_are_ticked_where_several_can_be(served, control):
     config = f'<View><Text name="t" value="$text"/><{control} name="e" toName="t">OPTIONS</{control.split()[0]}></View>'
-    project = with_options(config, ["anger", "disgust", "fear", "joy", "sadness"])
+    project = with_options(config, ["anger", "disgust", "fear", "joy", "sadness", "surprise"])
     assert suggested(served, project, {"text": HAPPY}) == {0: {"joy"}}
-    mixed = suggested(served, project, {"text": "I am terrified and heartbroken, so scared and so sad."})
-    assert mixed == {0: {"fear", "sadness"}}
+    mixed = suggested(served, project, {"text": "Wow, what a wonderful surprise, I am so happy!"})
+    assert mixed == {0: {"joy", "surprise"}}
 
 
 @pytest.mark.parametrize("config", TURN_CONFIGS.values(), ids=TURN_CONFIGS)

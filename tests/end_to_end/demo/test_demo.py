@@ -68,7 +68,7 @@ def label_by_mouse(page, count):
     chosen = {}
     sentence = page.locator(".emo-text")
     for number in range(count):
-        expect(page.locator(".emo-answer label:visible")).to_have_count(4, timeout=PATIENCE)  # Three, and "Other".
+        expect(page.locator(".emo-answer label:visible")).to_have_count(5, timeout=PATIENCE)  # With neutral, "Other".
         text = sentence.inner_text().strip()
         option = page.locator(".emo-pick label:visible").nth(number % 3)
         chosen[text] = [option.locator("input").get_attribute("name")]

@@ -68,6 +68,16 @@ def test_a_real_kill_during_an_import_then_two_runs_at_once(study, people, check
     check_complete(study.create(), 800)
 
 
+def test_a_live_study_killed_before_its_backend_knew_the_projects(
+    study, people, fail_once, check_complete, backend_url
+):
+    study.write(people[:2], texts=study.rows(3), backend=backend_url)
+    fail_once("create_project", Killed())
+    with pytest.raises(Killed):
+        study.create()
+    check_complete(study.create(), 3)
+
+
 @pytest.mark.parametrize("method", ["create_project", "import_tasks"])
 @pytest.mark.parametrize("error", [Killed(), LabelStudioError("Bad gateway", 502)])
 def test_an_answer_that_never_comes(study, people, fail_once, check_complete, method, error):

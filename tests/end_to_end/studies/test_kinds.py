@@ -108,7 +108,7 @@ def test_texts_by_address_come_from_label_studios_storage_alone(emolabel, gatewa
     project = gateway.create_project("By address", config)
     upload = httpx.post(
         f"{gateway.url}/api/projects/{project.id}/import?commit_to_project=false",
-        files={"a.txt": b"I am terrified of the dark cellar."},
+        files={"a.txt": ("a.txt", b"I am terrified of the dark cellar.")},
         headers=gateway.client.get_auth_headers(),
     )
     stored = gateway.request("GET", f"/api/import/file-upload/{upload.json()['file_upload_ids'][0]}")["file"]
