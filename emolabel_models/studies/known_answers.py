@@ -13,7 +13,7 @@ from emolabel_config.question import Question
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.levels import level_column, parse_levels, read_levels, spell_levels
+from emolabel_models.votes.levels import LevelKind, level_column, parse_levels, read_levels, spell_levels
 
 
 def answer_cells(cells: pd.Series[str], asked: Question, source: str, fix: str) -> pd.Series[str]:
@@ -38,8 +38,7 @@ def is_answer(cell: str, asked: Question) -> bool:
 
 def cells_from_columns(table: pd.DataFrame, asked: Question) -> pd.Series[str] | None:
     """The answers of a table with a column for each emotion or scale, or None if it is not one."""
-    kind = "ratings" if asked.kind == "ratings" else "intensities"
-    columns = [column_named(table, [name, level_column(kind, name)]) for name in asked.rated]
+    columns = [column_named(table, [name, level_column(_level_kind(asked), name)]) for name in asked.rated]
     if asked.kind == "one" or None in columns:
         return None
     cells = []
@@ -58,8 +57,13 @@ def main_label(cell: str, asked: Question) -> str:
     return max((part.rpartition("=") for part in parts), key=lambda each: float(each[2]))[0]
 
 
+def _level_kind(asked: Question) -> LevelKind:
+    """Ticks are read as intensities are."""
+    return "ratings" if asked.kind == "ratings" else "intensities"
+
+
 def _spelt(cell: str, asked: Question) -> str:
-    kind, names = "ratings" if asked.kind == "ratings" else "intensities", asked.rated
+    kind, names = _level_kind(asked), asked.rated
     if (levels := parse_levels(cell, names, kind)) is None:
         return ""
     given = {name: level for name, level in zip(names, levels, strict=True) if level or kind == "ratings"}

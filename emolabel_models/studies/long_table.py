@@ -101,7 +101,7 @@ class Pulled:
             codes, cells = pd.factorize(table.pop("label"))
             levels = np.array([parse_levels(cell, names, kind) for cell in cells]).reshape(-1, len(names))
             for place, name in enumerate(names):
-                table.insert(2 + place, level_column(kind, name), pd.array(levels[codes, place], "Int64"))
+                table.insert(2 + place, level_column(kind, name), pd.Series(levels[codes, place], dtype="Int64"))
         return table
 
 

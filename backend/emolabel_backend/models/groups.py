@@ -113,7 +113,7 @@ class Recipe:
     @cached_property
     def spec(self) -> RankerSpec:
         asked = {"answer": self.question.kind, "levels": self.question.levels}
-        return RankerSpec(**self.options.model_dump(exclude={"weights"}) | asked)
+        return RankerSpec.model_validate(self.options.model_dump(exclude={"weights"}) | asked)
 
     @cached_property
     def spec_without_labels(self) -> RankerSpec:

@@ -86,7 +86,7 @@ class Performance:
 def try_out(ranker: Ranker, examples: Examples, scheme: Scheme, length: int) -> Performance:
     """`scheme` has the labels in the examples' order, which a saved ranker need not share."""
     names = ranker.scheme.names
-    levels = np.array([[(answer or {}).get(name, 0) for name in names] for answer in examples.answers], float)
+    levels = np.array([[answer.get(name, 0) if answer else 0 for name in names] for answer in examples.answers], float)
     errors = np.nansum((ranker.label_scores(examples.texts) - levels) ** 2, axis=1)
     chance = min(1, length / len(scheme.emotions))
     return Performance(emotion_misses(ranker, examples, length, scheme), chance, float(errors @ examples.weights))

@@ -112,12 +112,10 @@ def test_texts_by_address_come_from_label_studios_storage_alone(emolabel, gatewa
         headers=gateway.client.get_auth_headers(),
     )
     stored = gateway.request("GET", f"/api/import/file-upload/{upload.json()['file_upload_ids'][0]}")["file"]
-    addresses = ["/data/" + stored.removeprefix("/data/"), "/data/upload/../../api/users"]
-    gateway.import_tasks(project.id, [{"data": {"url": address}} for address in addresses])
-    request = {
-        "project": f"{project.id}.{int(project.created_at.timestamp())}",
-        "tasks": list(gateway.tasks(project.id)),
-    }
+    own = {"data": {"url": "/data/" + stored.removeprefix("/data/")}}
+    gateway.import_tasks(project.id, [own])
+    tasks = [own, {"data": {"url": "/data/upload/../../api/users"}}]
+    request = {"project": f"{project.id}.{int(project.created_at.timestamp())}", "tasks": tasks}
 
     with running_backend(tmp_path / "state", settings={"LABEL_STUDIO_URL": "", "LABEL_STUDIO_API_KEY": ""}) as backend:
         assert "texts by address" in emolabel("connect", project.id, "--backend", backend.url).err
