@@ -6,8 +6,7 @@ import numpy as np
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
-from emolabel_models.rankers import Examples, Ranker, RankerSpec, fit_ranker, is_ranker_name, needs_labels, rank_texts
-from emolabel_models.rankers.labelled import read_labelled
+from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
@@ -32,8 +31,7 @@ def check_setups(study: StudyFile) -> None:
                 f"train: the {setup} setup learns from labelled texts. "
                 "Add a line such as `train: labelled.csv`, for a file with columns text and label."
             )
-    if study.train:
-        read_labelled(study.train, study.asked.scheme)
+    study.training_labels()
 
 
 class Shortlister:
@@ -99,15 +97,14 @@ def _fitted_rankers(
 
     No text is ranked by a model that learned its label: that would put the gold label on the screen.
     """
-    model = setup if is_ranker_name(setup) else str(study.folder.absolute() / setup)
-    asked = {"answer": study.answer, "levels": study.asked.levels}
-    spec = RankerSpec.model_validate({"model": model, **study.ranker_options, **asked})
+    spec = study.ranker_spec(setup)
     if spec.is_saved:
         yield fit_ranker(spec, study.asked.scheme), list(texts)
         return
     examples = Examples.collect(study.asked.scheme, [])
-    if study.train and (needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))):
-        examples = read_labelled(study.train, study.asked.scheme).examples()
+    learns = needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))
+    if learns and (labelled := study.training_labels()):
+        examples = labelled.examples()
     words = {key: item_key(text) for key, text in texts.items()}
     example_words = [item_key(text) for text in examples.texts]
     shared = sorted(set(example_words).intersection(words.values()))

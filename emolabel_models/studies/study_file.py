@@ -19,7 +19,8 @@ from emolabel_config.question import Question
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_from_labels
 from emolabel_config.words import words_for
 from emolabel_models.files import note_input
-from emolabel_models.rankers import RANKER_NAMES, is_ranker_name
+from emolabel_models.rankers import RANKER_NAMES, RankerSpec, is_ranker_name
+from emolabel_models.rankers.labelled import Labelled, read_labelled
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.settings_text import read_settings
 
@@ -227,6 +228,18 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     @property
     def ranker_options(self) -> dict[str, object]:
         return {"lexicon": self.lexicon, "vectors": self.vectors, "encoder": self.encoder}
+
+    def ranker_spec(self, setup: str) -> RankerSpec:
+        """The ranker of a setup, which is a name or a folder."""
+        model = setup if is_ranker_name(setup) else str(self.folder.absolute() / setup)
+        asked = {"answer": self.answer, "levels": self.asked.levels}
+        return RankerSpec.model_validate({"model": model, **self.ranker_options, **asked})
+
+    def training_labels(self) -> Labelled | None:
+        """What the `train` file holds, if a ranker is to learn from one."""
+        if not (self.train and self.asked.takes_predictions):
+            return None
+        return read_labelled(self.train, self.asked.scheme, spec=self.ranker_spec("default"))
 
     @property
     def files(self) -> list[Path]:

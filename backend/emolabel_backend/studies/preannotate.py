@@ -73,7 +73,7 @@ def preannotate_project(
         raise EmoLabelError(f"Project {project_id} asks for ratings, which get no suggestions.")
     check_texts(gateway, project_id, asked)
     spec = RankerSpec.model_validate({"model": model, "encoder": encoder, "answer": asked.kind, "levels": asked.levels})
-    examples = read_labelled(train, asked.scheme).examples() if train else None
+    examples = read_labelled(train, asked.scheme, spec=spec).examples() if train else None
     # Fitted first without the project's texts, so that a wrong option shows at once and encoding can begin.
     ranker = fit_ranker(spec, asked.scheme, examples)
     folder = user_state_path("emolabel") / "preannotate" / project_uid(project.id, project.created_at)

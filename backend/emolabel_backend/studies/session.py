@@ -31,7 +31,6 @@ from emolabel_backend.studies.record import (
 from emolabel_backend.studies.study import Study
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.files import read_bytes
-from emolabel_models.rankers.labelled import read_labelled
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material, read_material
 from emolabel_models.studies.planning import check_terms, note_ids
@@ -148,8 +147,7 @@ class Session:
 
     def _known_labels(self, record: Record) -> KnownLabels:
         settings, material, examples = self.settings, self.material, []
-        if settings.is_live and settings.train:
-            labelled = read_labelled(settings.train, settings.asked.scheme)
+        if settings.is_live and (labelled := settings.training_labels()):
             # A model that learned an item's label would put it on the screen.
             own = set(map(item_key, material.items["text"][[*material.texts, *material.seeds]].tolist()))
             pairs = zip(labelled.texts, labelled.labels, strict=True)

@@ -35,9 +35,8 @@ def connect(
         answers = asked.decode_turns(done.prediction["result"]).values() if asked.has_turns else ()
         whole = asked.decode(done.prediction["result"])
         labels = [label for each in answers or [whole] for label in each.shown or each.labels]
-        say(
-            f"  {shorten(done.text or ('A text given by address' if asked.source.is_url else 'A task with no text'), 100, placeholder='…')}"
-        )
+        missing = "A text given by address" if asked.source.is_url else "A task with no text"
+        say(f"  {shorten(done.text or missing, 100, placeholder='…')}")
         say(f"  → {', '.join(labels) or 'no suggestion'}")
     if done.annotations:
         say(f"The backend has the project's {done.annotations:,} annotations to learn from.")
