@@ -25,6 +25,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1255"),
     *("cp1256", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
+_ASCII_SAMPLE_BYTES = 10_000
 
 
 @dataclass
@@ -73,9 +74,10 @@ def encoding_of(content: bytes) -> str:
     """
     import chardet
 
-    guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    telling = _ASCII_SAMPLE_BYTES if content.isascii() else len(content) + 1
+    guess = chardet.detect(content, max_bytes=telling, include_encodings=_ENCODINGS, compat_names=False)
     # A lone accent, or a weak guess from the few in a name, is no evidence of another alphabet.
-    doubtful = guess["confidence"] <= 0.1 or len(content.translate(None, bytes(range(128)))) == 1
+    doubtful = guess["confidence"] <= 0.1 or len(content[:telling].translate(None, bytes(range(128)))) == 1
     return "cp1252" if doubtful else (guess["encoding"] or "ascii").replace("ascii", "utf-8")
 
 

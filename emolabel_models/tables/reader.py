@@ -112,6 +112,11 @@ def _below_header(cells: pd.DataFrame, header: Header, default_names: Sequence[s
 
 def _idle_rows(columns: Sequence[np.ndarray], header: Sequence[str]) -> np.ndarray:
     """Blank rows, and the copies of the header in files that were pasted together."""
+    # One look at the different cells of a narrow column clears most tables.
+    firsts = [set(column[:100]) for column in columns]
+    narrow = min(range(len(columns)), key=lambda place: ("" in firsts[place], len(firsts[place])))
+    if all(cell.strip() and cell != header[narrow] for cell in set(columns[narrow].tolist())):
+        return np.arange(0)
     blank = copies = np.arange(len(columns[0]))
     for column, name in zip(columns, header, strict=False):
         # Only rows that are idle so far are looked at, which in most tables is none after the first column.

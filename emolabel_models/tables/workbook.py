@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -42,8 +43,7 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> di
                 check_size(spanned, 1, len(content), f"The sum of the sheets of {source}")
                 cells = sheet.to_python(skip_empty_area=False)
                 if header := find_header(list(map(_as_typed, cells[:SAMPLE_ROWS])), expected):
-                    rows = {place: _as_typed(row) for place, row in enumerate(cells) if row.count("") < len(row)}
-                    sheets[name] = pd.DataFrame(list(rows.values()), index=list(rows), dtype=str), header
+                    sheets[name] = _filled_rows(cells), header
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise EmoLabelError(f"{source} is not a readable workbook ({error}). Save it again as xlsx.") from error
     names = {name: set(map(column_key, cells.loc[header.place])) for name, (cells, header) in sheets.items()}
@@ -51,6 +51,13 @@ def workbook_cells(content: bytes, expected: Collection[str], source: str) -> di
     merit = {name: (header.matches, 0 if header.matches else len(cells)) for name, (cells, header) in sheets.items()}
     best = max(merit, key=merit.__getitem__, default="")
     return {name: sheet for name, sheet in sheets.items() if names[name] == names[best]}
+
+
+def _filled_rows(cells: Sequence[Sequence[object]]) -> pd.DataFrame:
+    rows = {place: row for place, row in enumerate(cells) if row.count("") < len(row)}
+    grid = np.array(list(rows.values()), dtype=object)
+    texts = (column if set(map(type, column)) == {str} else _as_typed(column) for column in grid.T.tolist())
+    return pd.DataFrame(dict(enumerate(texts)), index=np.fromiter(rows, np.intp), dtype=str)
 
 
 def _as_typed(row: Sequence[object]) -> list[str]:

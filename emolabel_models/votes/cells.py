@@ -56,7 +56,9 @@ def _factorize_objects(values: NDArray[np.object_]) -> tuple[Codes, Any]:
     # Readers reuse one object for equal cells, and addresses are hashed five times as fast as strings.
     addresses = np.frombuffer(values.tobytes(), dtype=np.intp)
     new_run = np.append(True, addresses[1:] != addresses[:-1])[: len(values)]
-    if 2 * np.count_nonzero(new_run) < len(values):  # An item's rows usually stand together.
+    # An item's rows usually stand together. Levels have runs too, but their few values keep coming back.
+    first = addresses[:1000][new_run[:1000]]
+    if 2 * np.count_nonzero(new_run) < len(values) and 2 * len(np.unique(first)) > len(first):
         starts = np.flatnonzero(new_run)
         codes, distinct = _factorize_hashable(values[starts])
         return np.repeat(codes, np.diff(starts, append=len(values))), distinct
