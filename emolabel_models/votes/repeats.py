@@ -40,8 +40,9 @@ def with_one_answer_each(table: pd.DataFrame, source: str) -> pd.DataFrame:
     telling = _telling_columns(table.iloc[codes.index], vote, answers) if unordered >= FEWEST_REPEATS else []
     if unordered >= max(FEWEST_REPEATS, len(rows) / 20) and (rows == different).all() and not rated:
         wordings = factorize(table["label"])[1]
-        # Where everyone has a row for every label, the answer is in another column.
-        if not any(map(is_number, wordings)) and rows.min() < codes["label"].nunique():
+        # Where everyone has a row for every label, or for every round, the answer is in another layout.
+        is_grid = rows.min() == codes["label"].nunique() or (rows.min() == rows.max() and telling)
+        if not any(map(is_number, wordings)) and not is_grid:
             return _joined(table, codes.index.to_numpy(), vote)
     if unordered >= max(FEWEST_REPEATS, len(rows) / 4) or ((different > 1).sum() >= 8 and rows.mean() >= 2.5):
         example = table.iloc[int(codes.index[vote == different.argmax()][0])]

@@ -93,7 +93,8 @@ def _to_long_table(sheet: Sheet) -> pd.DataFrame:
         )
     if claims:
         return claims[0].convert(sheet)
-    if sheet.annotator is None and len(rated := rated_among(sheet.table.columns)) > 1 and not sheet.items_repeat:
+    has_one_row_an_item = sheet.annotator is None and any(sheet.items) and not sheet.items_repeat
+    if has_one_row_an_item and len(rated := rated_among(sheet.table.columns)) > 1:
         raise EmoLabelError(
             f"{sheet.source} has a column for each label ({listed(rated, 4)}) and one row for each item, so there "
             "are no votes to compare. Give each annotator's own answers, with a column that names them."
@@ -104,6 +105,10 @@ def _to_long_table(sheet: Sheet) -> pd.DataFrame:
 def _is_long_table_of_levels(sheet: Sheet) -> bool:
     """Columns such as `rating_1` and `rating_2` are annotators where an item has one row, and no one is named."""
     table = sheet.table
-    if "item" not in table or not level_columns(table) or "" in sheet.rated_groups:
+    if "item" not in table or not (levels := level_columns(table)):
         return False
-    return (not sheet.label or "annotation_id" in table) and bool(sheet.annotator or sheet.items_repeat)
+    if "annotation_id" not in table and (
+        sheet.label or ("" in sheet.rated_groups and not rated_among(levels[1].values()))
+    ):
+        return False
+    return bool(sheet.annotator or sheet.items_repeat)

@@ -14,7 +14,7 @@ from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.tables.records import Record
 from emolabel_models.votes.cells import as_text
 from emolabel_models.votes.columns import SYNONYMS
-from emolabel_models.votes.layouts.marks import AMOUNTS, is_mark, is_number, mark_of, rated_among
+from emolabel_models.votes.layouts.marks import AMOUNTS, checked_mark, is_mark, is_number, rated_among
 from emolabel_models.votes.layouts.sheet import is_derived
 
 _NUMBERED = re.compile(r"(.+?)[_ -]?(0|[1-9][0-9]{0,4})")
@@ -62,7 +62,9 @@ class Asked:
         for part, own in (by_part or {Part(): []}).items():
             responses[part] = decode_entries([*own, *rest], self.names[0])
             if self.rated and own:
-                marks = Answer({entry.control: mark_of(entry.labels[0]) for entry in own})
+                marks = Answer(
+                    {entry.control: checked_mark(entry.labels[0], entry.control, "An annotation") for entry in own}
+                )
                 responses[part] = responses[part]._replace(answer=marks)
         return responses
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from emolabel_config.emotions import known_emotion
+from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.cells import YES, map_cells
 from emolabel_models.votes.layouts.long_table import rows_as_votes
@@ -28,22 +29,25 @@ def convert(sheet: Sheet) -> pd.DataFrame:
         about["was_cancelled"] = map_cells(sheet.table[unclear], lambda cell: cell.casefold() in YES, bool)
     long = with_marks(about, sheet.table[list(columns)].rename(columns=columns), sheet.source, graded=sheet.graded)
     sheet.notes.append(reading_note(long, columns, "a column"))
+    others = [name for name in sheet.own_columns if name not in (*columns, unclear) and marks_in(sheet.sample[name])]
+    if others and not sheet.named.label:
+        sheet.notes.append(f"The numbers under {listed(others)} are not taken for answers.")
     return long
 
 
-def rated_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
+def rated_columns(sheet: Sheet, names: list[str], *, in_order: bool = True) -> dict[str, str]:
     """Those of some columns that hold votes on an emotion or a scale, each with the name of what it rates.
 
-    A heading in a language that we do not know is told from other numbers by differing between an item's voters.
+    A heading in a language that we do not know is told from other numbers by differing between an item's voters,
+    or where the columns are `in_order`, by standing between known ones.
     """
     marks = {name: marks_in(sheet.sample[name]) for name in names if not is_derived(name) or known_emotion(name)}
     groups = [group for group in sheet.rated_groups.values() if any(marks.get(name) for name in group)]
     known = max(groups, key=lambda group: (any(map(sheet.differs_within_items, group)), len(group)), default={})
-    known = {name: rated for name, rated in known.items() if marks.get(name) or sheet.is_blank(name)}
+    known = {name: rated for name, rated in known.items() if name in marks and (marks[name] or sheet.is_blank(name))}
     others = [name for name in marks if marks[name] and name not in known and not sheet.describes_voters(name)]
-    voted = [name for name in others if sheet.differs_within_items(name) or not (known or sheet.items_repeat)]
-    if known and not sheet.annotator and not any(map(sheet.differs_within_items, known)) and sheet.items_repeat:
-        return known
+    between = names[names.index(next(iter(known))) : names.index([*known][-1])] if known and in_order else []
+    voted = [name for name in others if name in between or not sheet.items_repeat or sheet.differs_within_items(name)]
     # Times, lengths and the like lie outside the range of the rest.
     core = list(known) or [name for name in voted if _is_small(marks[name])] or voted
     if not (used := set[float]().union(*(marks[name] for name in core))):

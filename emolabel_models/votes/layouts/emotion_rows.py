@@ -36,7 +36,7 @@ def convert(sheet: Sheet) -> pd.DataFrame:
     else:
         rows = rows_as_votes(sheet, sheet.table.drop(columns=[heading, *values]), None)
         rated, marks = sheet.table[heading], sheet.table[values[0]]
-    column, names = code_names(rated, key=label_key)
+    column, names = code_names(rated, key=lambda name: label_key(name).rstrip("."))
     item = code_names(rows["item"])[0]
     if "annotator" in rows:
         voter = code_names(rows["annotator"], key=label_key)[0]
@@ -63,20 +63,23 @@ def convert(sheet: Sheet) -> pd.DataFrame:
 
 def _columns(sheet: Sheet) -> tuple[str, list[str]] | None:
     """The column that names the emotions, and those of the marks."""
-    key = sheet.item or sheet.text
-    if key is None or not sheet.own_columns or sheet.several(sheet.named.label):
-        return None
     usual = column_named(sheet.table, SYNONYMS["label"])
     names = [name for name in dict.fromkeys((sheet.label, usual, *sheet.own_columns)) if name and not is_derived(name)]
+    if len(names) < 2 or not (sheet.item or sheet.text) or sheet.several(sheet.named.label):
+        return None
     numeric = [name for name in names if marks_in(sheet.table[name].head(2000))]
-    values = sheet.several(sheet.named.annotator) or [name for name in numeric if not sheet.describes_voters(name)]
-    if sheet.label in numeric or len(amounts := [name for name in values if column_key(name) in AMOUNTS]) == 1:
-        values = [str(sheet.label)] if sheet.label in numeric else amounts
-    if len(values) > 1:
-        values = [name for name in values if sheet.differs_within_items(name)]
+    amounts = [name for name in numeric if name == sheet.label] or [
+        name for name in numeric if column_key(name) in AMOUNTS
+    ]
+    others = [name for name in numeric if name not in amounts and not sheet.describes_voters(name)]
+    if len(others) > 1:
+        others = list(filter(sheet.differs_within_items, others))
+    # Beside several people's columns, an amount is their average.
+    by_person = len(others) > 1 and not (sheet.annotator or sheet.named.label)
+    values = sheet.several(sheet.named.annotator) or (others if by_person else amounts or others)
     if not values or (len(values) > 1 and (sheet.annotator or len(rated_among(values)) > 1)):
         return None
-    keys = list(filter(None, (key, sheet.text if sheet.text != key else None, sheet.annotator)))
+    keys = (*sheet.items, sheet.annotator)
     rows, votes = len(sheet.sample), sheet.distinct(*keys)
     for heading in [name for name in names if name not in numeric] if rows > 1.05 * votes else ():
         rated = list({label_key(text) for text in factorize(sheet.sample[heading])[1]} - {""})

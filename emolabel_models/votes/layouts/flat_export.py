@@ -12,7 +12,7 @@ from emolabel_config.answer import NO_EMOTION, join_labels
 from emolabel_config.config_reader import ANSWER_CONTROL
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.results import NO_EMOTION_CONTROL, OTHER, entries, rank_control, rank_place
-from emolabel_models.tables.columns import column_named
+from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.tables.records import Record
 from emolabel_models.votes.cells import cell_texts, map_cells
 from emolabel_models.votes.items import name_items
@@ -49,7 +49,8 @@ def claims(sheet: Sheet) -> bool:
 
 
 def convert(sheet: Sheet) -> pd.DataFrame:
-    renamed = {column: name for name in _METADATA if (column := column_named(sheet.table, [name]))}
+    ours = (*_METADATA, NO_EMOTION_CONTROL, OTHER, *filter(rank_place, map(column_key, sheet.table.columns)))
+    renamed = {column: name for name in ours if (column := column_named(sheet.table, [name]))}
     table = sheet.table.rename(columns=renamed).apply(cell_texts)
     table = table[(table["annotation_id"] != "") | (table["annotator"] != "")]  # Else an unlabelled task.
     places = {place: name for name in table.columns if (place := rank_place(name))}
@@ -107,7 +108,7 @@ def _controls(fields: pd.DataFrame, table: pd.DataFrame, sheet: Sheet) -> list[s
     if "annotator" in after_id and (answers := [name for name in names if name in after_id]):
         # JSON-MIN has the data before the id.
         return [name for name in names if name in differing or (name in answers and _is_like(name, differing, rows))]
-    rated = list(rated_columns(rows, [name for name in own if name not in stored]))
+    rated = list(rated_columns(rows, [name for name in own if name not in stored], in_order=False))
     if differing or stored or len(rated) > 1:
         rated = rated if not differing or set(rated) & set(differing) else []
         return [name for name in own if name in (*differing, *stored, *rated) or _is_turn_of(name, differing)]

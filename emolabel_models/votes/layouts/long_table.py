@@ -3,10 +3,10 @@
 import pandas as pd
 
 from emolabel_config.emotions import label_key
-from emolabel_models.tables.columns import column_key
+from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.cells import NO_VALUE, cell_texts, factorize
 from emolabel_models.votes.columns import with_standard_names
-from emolabel_models.votes.layouts.marks import AMOUNTS, is_number, rated_among, with_marks
+from emolabel_models.votes.layouts.marks import AMOUNTS, is_number, marks_in, rated_among, with_marks
 from emolabel_models.votes.layouts.sheet import Sheet
 
 NAME = "a table with a label column"
@@ -18,7 +18,13 @@ def claims(sheet: Sheet) -> bool:
 
 
 def convert(sheet: Sheet) -> pd.DataFrame:
-    long, name = rows_as_votes(sheet, sheet.table, sheet.label), str(sheet.label)
+    name, amount = str(sheet.label), column_named(sheet.own_columns, AMOUNTS)
+    # Where an emotion is given with each item, the answer is how strong it is.
+    if amount and column_key(name) == "emotion" and not sheet.named.label and marks_in(sheet.sample[amount]):
+        name = amount if sheet.differs_within_items(amount) and not sheet.differs_within_items(name) else name
+    long = rows_as_votes(sheet, sheet.table, name)
+    if name != sheet.label:
+        sheet.notes.append(f"The answers are taken from {name}, since {sheet.label} never differs within an item.")
     if column_key(name) in AMOUNTS or rated_among([name]):
         filled = [text for text in factorize(long["label"])[1] if label_key(text) not in NO_VALUE]
         if 2 * sum(map(is_number, filled)) > len(filled):

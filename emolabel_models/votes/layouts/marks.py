@@ -11,7 +11,7 @@ from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import DEFAULT_LEVELS, KNOWN_SCALES
 from emolabel_models.phrases import listed
-from emolabel_models.votes.cells import NO, NO_VALUE, YES, Floats, Mask, as_text, factorize, named
+from emolabel_models.votes.cells import NO, NO_VALUE, YES, Floats, Mask, factorize, named
 from emolabel_models.votes.columns import own_name
 from emolabel_models.votes.levels import LevelKind, level_column, patterns
 
@@ -20,6 +20,7 @@ AMOUNTS = ("intensity", "rating", "score", "stars", "level", "strength", "degree
 
 _BLANK = -np.inf
 _NO_MARK = np.inf
+_GAP_CODES = {-999.0, -99.0, 99.0, 999.0}
 _SCALES = {*KNOWN_SCALES, "pleasure", "pleasantness", "activation", "valenz", "erregung", "dominanz", "valencia"}
 _WORDS = {name: float(value) for value, name in DEFAULT_LEVELS} | dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
 # Forms write words beside a number, as in "3 - strongly".
@@ -42,7 +43,7 @@ def rated_among(headings: Collection[str]) -> list[str]:
 def marks_in(column: pd.Series) -> set[float]:
     """The different marks in a column, and none if it mostly holds something else."""
     codes, texts = factorize(column)
-    marks = np.array(list(map(mark_of, texts)))
+    marks = np.array(list(map(_mark, texts)))
     filled = np.bincount(codes, minlength=len(texts)) * (marks > _BLANK)
     return set(marks[np.isfinite(marks)].tolist()) if 2 * filled[marks == _NO_MARK].sum() < filled.sum() else set()
 
@@ -52,7 +53,18 @@ def is_number(cell: str) -> bool:
 
 
 def is_mark(cell: str) -> bool:
-    return bool(np.isfinite(mark_of(cell)))
+    """Whether it is a mark or a gap, or has a digit and so was meant for one."""
+    return _mark(cell) != _NO_MARK or any(map(str.isdecimal, cell))
+
+
+def checked_mark(cell: str, heading: object, source: str) -> float:
+    """A cell's number. A gap is NaN, and a blank minus infinity."""
+    if (mark := _mark(cell)) == _NO_MARK:
+        raise EmoLabelError(
+            f"{source} has {cell[:40]!r} under {heading}. "
+            "Write a number there, or 1 where an emotion applies and 0 where it does not."
+        )
+    return mark
 
 
 def with_marks(
@@ -122,18 +134,18 @@ def _numbers(marks: pd.DataFrame, source: str) -> Floats:
     numbers = np.empty(marks.shape[::-1])
     for row, (name, column) in zip(numbers, marks.items(), strict=True):
         codes, texts = factorize(column)
-        values = list(map(mark_of, texts))
-        if _NO_MARK in values:
+        values = [checked_mark(text, name, source) for text in texts]
+        codes_for_gaps, rest = _GAP_CODES.intersection(values), set(values) - _GAP_CODES - {_BLANK}
+        if codes_for_gaps and len(rest) > 1 and not any(abs(value) > 11 for value in rest):
             raise EmoLabelError(
-                f"{source} has {as_text(texts[values.index(_NO_MARK)])[:40]!r} under {name}. "
-                "Write a number there, or 1 where an emotion applies and 0 where it does not."
+                f"{source} has {min(codes_for_gaps):g} under {name}, far from the other numbers. "
+                "If it stands for a missing answer, leave those cells empty."
             )
         np.take(values, codes, out=row, mode="clip")
     return numbers
 
 
-def mark_of(cell: str) -> float:
-    """Its number. A gap is NaN, a blank minus infinity, and anything else infinity."""
+def _mark(cell: str) -> float:
     key = label_key(cell).replace("−", "-")
     if key in NO_VALUE:
         return np.nan if key else _BLANK

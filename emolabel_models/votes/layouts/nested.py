@@ -13,7 +13,7 @@ from emolabel_models.votes.columns import SYNONYMS, own_name
 from emolabel_models.votes.layouts.marks import rated_among
 from emolabel_models.votes.layouts.sheet import Sheet
 
-_VOTES = ("annotations", "votes", "ratings", "judgments", "judgements", "responses", "answers")
+_VOTES = ("annotations", "votes", "ratings", "judgments", "judgements", "responses", "answers", "annotator labels")
 _VOTERS = (*SYNONYMS["annotator"], *(f"{name}s" for name in SYNONYMS["annotator"]))
 
 
@@ -36,8 +36,10 @@ def unfolded(sheet: Sheet) -> Sheet:
             for name in by_person
             if not rated_among(first[name]) and not column_named(list(first[name]), SYNONYMS["label"])
         ]
+        # One person's labels are all different, and several people's are not.
+        repeating = [name for name in lists if any(map(_has_repeats, table[name].head(1000)))]
         column = holder or voters or column_named([*lists, *objects], _VOTES)
-        if column := column or column_named(by_person, SYNONYMS["label"]):
+        if column := column or column_named([*by_person, *repeating], SYNONYMS["label"]):
             beside = [name for name in lists if column == voters != holder and _lengths_match(table, name, column)]
             key = sheet.item or sheet.text
             numbered = table if key else table.assign(item=range(1, len(table) + 1))
@@ -78,6 +80,10 @@ def _as_record(vote: object) -> Record:
 
 def _singular(name: str) -> str:
     return "annotator" if column_named([name], _VOTERS) else "label" if column_named([name], _VOTES) else name
+
+
+def _has_repeats(cell: object) -> bool:
+    return isinstance(cell, list) and len(set(map(repr, cell))) < len(cell)
 
 
 def _first_filled(cells: pd.Series) -> Any:

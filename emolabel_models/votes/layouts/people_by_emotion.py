@@ -9,8 +9,6 @@ from emolabel_models.votes.layouts.wide_table import rows_as_items
 
 NAME = "a table with a column for each annotator and emotion"
 
-_STATISTICS = {"mean", "sd", "std", "median", "avg", "average", "sum", "min", "max", "n", "var", "share"}
-
 
 def claims(sheet: Sheet) -> bool:
     return not (sheet.annotator or sheet.named.label) and len(_people(sheet)) > 1
@@ -30,6 +28,6 @@ def _people(sheet: Sheet) -> dict[str, dict[str, str]]:
     return {
         person: columns
         for person, columns in sheet.rated_groups.items()
-        if person and len(columns) > 1 and not is_derived(person) and person.casefold() not in _STATISTICS
+        if person and len(columns) > 1 and not is_derived(person)
         if any(marks_in(sheet.table[name]) for name in columns)
     }

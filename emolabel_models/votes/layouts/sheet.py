@@ -28,6 +28,7 @@ _DERIVED = {
     *("final", "majority", "consensus", "adjudicated", "agreed", "resolved", "gold", "truth"),
     *("prediction", "predicted", "model", "conf", "confidence", "certainty", "agree", "agreement"),
     *("count", "total", "batch", "round", "split", "fold", "probability", "expected", "unclear"),
+    *("mean", "median", "average", "avg", "sum", "sd", "std", "variance", "share"),
 }
 
 
@@ -108,7 +109,8 @@ class Sheet:
     @cached_property
     def sample(self) -> pd.DataFrame:
         """All the rows of some items, which is enough to tell the layout by."""
-        if (key := self.item or self.text) is None or len(self.table) <= 10 * _SAMPLED_ITEMS:
+        key = self.text if self._ids_may_number_rows else self.item or self.text
+        if key is None or len(self.table) <= 10 * _SAMPLED_ITEMS:
             return self.table
         codes, texts = factorize(self.table[key])
         return self.table[(np.arange(len(texts)) % (len(texts) // _SAMPLED_ITEMS + 1) == 0)[codes]]
@@ -121,12 +123,13 @@ class Sheet:
     @cached_property
     def items(self) -> tuple[str | None, ...]:
         """The columns that tell the items apart. An id for each row does not."""
-        could_number_rows = self.text and not self.named.item and label_key(self.item or "") == "id"
-        return (
-            (self.text,)
-            if could_number_rows and self.distinct(self.item) == len(self.sample)
-            else (self.item, self.text)
-        )
+        if self._ids_may_number_rows and self.distinct(self.item) == len(self.sample):
+            return (self.text,)
+        return self.item, self.text
+
+    @property
+    def _ids_may_number_rows(self) -> bool:
+        return bool(self.text) and not self.named.item and label_key(self.item or "") == "id"
 
     @cached_property
     def items_repeat(self) -> bool:
@@ -179,7 +182,7 @@ class Sheet:
             for name, vocabulary in vocabularies.items()
             if vocabulary and 3 * sum(vocabulary[label] for label in vocabulary.keys() & shared) >= vocabulary.total()
         ]
-        emotions = len(rated_among(chosen))
+        emotions = len({known_emotion(name) or name for name in rated_among(chosen)})
         # Columns named for emotions are no one's answers, though one of several people may be called Joy.
         return chosen if len(chosen) > max(1, emotions) and emotions <= max(2, len(chosen) / 2) else []
 

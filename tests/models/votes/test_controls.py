@@ -63,6 +63,17 @@ def test_rows_in_any_language_keep_their_shortlist(tmp_path, suffix):
     assert set(emo.read_annotations(path)["shown"]) == {"tsoro|fushi"}
 
 
+def test_headings_may_be_respelt_and_a_faulty_rating_is_named():
+    table = pd.read_csv(EXPORTS / "intensities.csv", dtype=str)
+    assert list(answers(table.rename(columns=str.upper)).values()) == list(ANSWERS["intensities"].values())
+    with pytest.raises(EmoLabelError, match=r"'\(2\)' under anger"):
+        emo.read_votes(table.replace({"anger": {"2": "(2)"}}))
+
+
+def test_a_list_with_one_label_twice_holds_several_peoples_votes():
+    assert len(emo.read_votes([{"id": 1, "labels": ["joy", "fear", "joy"]}])) == 3
+
+
 def test_a_repeaters_answers_are_only_in_the_json_export():
     assert answers(EXPORTS / "repeater.json") == BY_TURN
     assert "Reply number 2." in set(emo.read_annotations(EXPORTS / "repeater.json")["text"])

@@ -73,6 +73,10 @@ INTENSITIES = {
     "words": [with_cells(["None", "Low", "Moderate", "High"].__getitem__)],
     "numbers with words": [with_cells(["0 - not at all", "1", "2 (clearly)", "3: very much"].__getitem__)],
     "a box for no emotion": [BY_COLUMN.assign(neutral=BY_COLUMN.index.isin(NO_EMOTION.index).astype(int))],
+    "an average beside the annotators": [BY_PERSON.assign(mean=BY_PERSON["r1"] / 2, intensity=BY_PERSON["r2"])],
+    "an unknown emotion that all agree on": [BY_COLUMN.rename(columns={"joy": "Schadenfreude"})],
+    "an id for each row": [BY_ROW.drop(columns="item").assign(id=range(96))],
+    "a stray stop": [BY_ROW.assign(emotion=["Anger.", *BY_ROW["emotion"][1:]])],
     "no ids": [BY_COLUMN.drop(columns="item")],
     "no names": [BY_COLUMN.drop(columns="annotator")],
     "no names in rows": [BY_ROW.drop(columns="annotator")],
@@ -142,8 +146,27 @@ def test_scales_on_which_zero_is_no_absence_are_ratings(table):
     assert (votes.kind, alphas(votes)) == ("ratings", pytest.approx(ORDINAL_ALPHAS, abs=1e-4))
 
 
-def test_numbered_ratings_of_an_item_are_annotators():
-    wide = BY_COLUMN.pivot(index="item", columns="annotator", values="anger").add_prefix("rating_").reset_index()
+def test_the_long_table_comes_before_the_users_own_columns():
+    table = emo.read_annotations(BY_COLUMN.query("annotator == 'r1'")).assign(anger=1, fear=0, joy=1, sadness=0)
+    assert emo.read_votes(table).own_columns == EMOTIONS
+
+
+def test_the_column_of_the_levels_can_be_named():
+    assert alphas(emo.read_votes(BY_ROW, label="intensity")) == pytest.approx(ORDINAL_ALPHAS, abs=1e-4)
+
+
+def test_an_emotion_that_comes_with_the_item_is_no_answer():
+    assert alphas(emo.read_votes(BY_ROW.query("emotion == 'anger'"))) == pytest.approx([0.8809], abs=1e-4)
+
+
+def test_an_unknown_emotion_counts_where_each_item_has_one_vote():
+    own = BY_COLUMN.query("annotator == 'r1'").rename(columns={"sadness": "Heimweh"}).assign(year=2020)
+    assert emo.read_votes(own).levels.names == ("anger", "fear", "joy", "Heimweh")
+
+
+@pytest.mark.parametrize("prefix", ["rating_", "anger_"])
+def test_numbered_ratings_of_an_item_are_annotators(prefix):
+    wide = BY_COLUMN.pivot(index="item", columns="annotator", values="anger").add_prefix(prefix).reset_index()
     assert len(emo.read_votes(wide).annotators) == 3
 
 
@@ -190,6 +213,8 @@ def test_ticks_in_rows_are_one_answer(table):
             BY_COLUMN.drop(columns="text").assign(item=BY_COLUMN["item"] % 2, turn=BY_COLUMN["item"] * 7),
             "differ in turn",
         ),
+        (BY_COLUMN.assign(anger=[-99, *BY_COLUMN["anger"][1:]]), "-99 under anger"),
+        (BY_ROW.query("emotion < 'j'").assign(intensity=["writer", "reader"] * 24), "differ in intensity"),
         (BY_COLUMN.rename(columns={"annotator": "who"}), "no annotator column"),
         (BY_COLUMN.drop(columns="annotator").drop_duplicates("item"), "no votes to compare"),
         ([BY_COLUMN, BY_COLUMN[["item", "annotator"]].assign(label="joy")], "different kinds"),
