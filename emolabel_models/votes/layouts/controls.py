@@ -83,13 +83,12 @@ def first_entries(results: Iterable[object]) -> dict[str, Entry]:
     settled: list[str] = []
     for result in results:
         # Most results hold only controls that are known already, and need no decoding.
-        if isinstance(result, list) and (
-            unknown := [entry for entry in result if isinstance(entry, dict) and entry.get("from_name") not in settled]
-        ):
-            for entry in entries(unknown):
-                if entry.control not in found or not entry.is_region:
-                    found[entry.control] = entry
-                settled += [entry.control] * (not entry.is_region)
+        for raw in result if isinstance(result, list) else ():
+            if isinstance(raw, dict) and raw.get("from_name") not in settled:
+                for entry in entries([raw]):
+                    if entry.control not in found or not entry.is_region:
+                        found[entry.control] = entry
+                    settled += [entry.control] * (not entry.is_region)
     return found
 
 

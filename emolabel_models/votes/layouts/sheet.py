@@ -14,7 +14,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.answers import split_answers, stored_choices
-from emolabel_models.votes.cells import NO_VALUE, factorize, map_cells
+from emolabel_models.votes.cells import NO_VALUE, cell_texts, factorize, map_cells
 from emolabel_models.votes.columns import SYNONYMS, chosen_column, standard_names
 from emolabel_models.votes.layouts.marks import rated_among
 
@@ -22,7 +22,7 @@ UNCLEAR = "example_very_unclear"
 """GoEmotions' skip."""
 
 _LONGEST_LABEL = 80
-_SAMPLED_ITEMS = 1000
+_SAMPLED_ITEMS = 500
 # Columns that hold the same labels as the annotators', or the same numbers, and are no one's own answers.
 _DERIVED = {
     *("final", "majority", "consensus", "adjudicated", "agreed", "resolved", "gold", "truth"),
@@ -112,8 +112,8 @@ class Sheet:
         key = self.text if self._ids_may_number_rows else self.item or self.text
         if key is None or len(self.table) <= 10 * _SAMPLED_ITEMS:
             return self.table
-        codes, texts = factorize(self.table[key])
-        return self.table[(np.arange(len(texts)) % (len(texts) // _SAMPLED_ITEMS + 1) == 0)[codes]]
+        keys = cell_texts(self.table[key]) if self.table[key].dtype == object else self.table[key]
+        return self.table[keys.isin(keys.iloc[:: len(keys) // _SAMPLED_ITEMS])]
 
     def distinct(self, *columns: str | None) -> int:
         """How many different rows the sample has in these columns."""

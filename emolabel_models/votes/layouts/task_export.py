@@ -43,8 +43,9 @@ def claims(sheet: Sheet) -> bool:
 
 def convert(sheet: Sheet) -> pd.DataFrame:
     tasks = sheet.table.filter(["id", "project", *_PARTS]).astype(object)
-    records = tasks.where(tasks.notna(), None).to_dict("records")
-    long = task_table(records, sheet.named.question or sheet.named.label, sheet.source)  # type: ignore[arg-type]
+    names, rows = tasks.columns.tolist(), tasks.where(tasks.notna(), None).to_numpy()
+    records = [dict(zip(names, row, strict=True)) for row in rows]
+    long = task_table(records, sheet.named.question or sheet.named.label, sheet.source)
     sheet.notes += long.attrs.pop("notes", ())
     return with_named_item(long, sheet)
 
@@ -123,13 +124,14 @@ def task_table(
         return join_labels((question and question.label_of(value)) or value for value in values)
 
     decode = _decoder(question, asked, control)
+    is_rated = asked.rated if asked else bool(question and question.kind in ("intensities", "ratings"))
     places, parts, answers, rows = [], [], [], []
     for place, (task, found) in enumerate(annotated):
         for annotation in found:
             for part, response in decode(annotation.get("result"), fields[place]):
                 places.append(place)
                 parts.append(part)
-                answers.append(response.answer)
+                answers.append(response.answer if is_rated else None)
                 rows.append(_row(annotation, task, response, control, spell))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"was_cancelled": bool, "ground_truth": bool})
     about = {"item": items, "text": texts, "task_id": task_ids}
@@ -232,10 +234,11 @@ def _row(
         # The result lost its own record of what was on screen.
         offer = decode_result(prediction.get("result"), control)
         shown = offer.shown or offer.labels
+    shortlist = spell(shown)
     return (
         person(annotation.get("completed_by")),
         "" if response.answer is None else spell(response.labels) or NO_EMOTION,
-        *(spell(shown), spell(shown), response.opened_other),
+        *(shortlist, shortlist, response.opened_other),
         *map(annotation.get, ("lead_time", "created_at", "updated_at", "id")),
         as_text(annotation.get("project") or task.get("project")),
         person(annotation.get("updated_by")),

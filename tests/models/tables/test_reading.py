@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import zipfile
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.tables import find_column, read_table, read_text, read_texts
+from emolabel_models.tables.delimited import _broken_quote_line
 
 CLEAN = 'text,label\n"Café, at last; it’s open",joy\nNA,neutral\n"She said ""no""",anger\n'
 ROWS = [["Café, at last; it’s open", "joy"], ["NA", "neutral"], ['She said "no"', "anger"]]
@@ -217,3 +219,13 @@ def test_whatever_a_csv_writer_saves_is_read_back(tmp_path, texts, separator):
 def test_in_one_column_an_empty_text_is_a_row_and_an_empty_line_is_not(tmp_path):
     table, column = read_texts(saved(tmp_path, 'text\nHello\n\n""\nBye\n'))
     assert table[column].to_dict() == {2: "Hello", 4: "", 5: "Bye"}
+
+
+@given(st.text('a,""\n', max_size=12))
+def test_a_quote_is_stray_exactly_where_a_strict_parser_stops(text):
+    try:
+        list(csv.reader(io.StringIO(text, newline=""), strict=True))
+    except csv.Error:
+        assert _broken_quote_line(text.encode(), ",", padded=False)
+    else:
+        assert _broken_quote_line(text.encode(), ",", padded=False) is None

@@ -151,6 +151,12 @@ def test_the_long_table_comes_before_the_users_own_columns():
     assert emo.read_votes(table).own_columns == EMOTIONS
 
 
+def test_a_large_shuffled_table_is_told_from_a_sample_of_its_items():
+    large = pd.concat([BY_ROW.assign(item=BY_ROW["item"] + 8 * copy) for copy in range(60)])
+    votes = emo.read_votes(large.sample(frac=1, random_state=0))
+    assert (votes.kind, len(votes), votes.levels.given.sum()) == ("intensities", 60 * 24, large["intensity"].sum())
+
+
 def test_the_column_of_the_levels_can_be_named():
     assert alphas(emo.read_votes(BY_ROW, label="intensity")) == pytest.approx(ORDINAL_ALPHAS, abs=1e-4)
 
