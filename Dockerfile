@@ -6,14 +6,14 @@ COPY requirements.txt .
 RUN uv pip install -r requirements.txt
 COPY . .
 RUN uv pip install --no-deps .
-# Dependencies bring these for images, code generation and downloads. The backend imports none of them.
-RUN uv pip uninstall opencv-python-headless datamodel-code-generator black hf-xet
+# Dependencies bring these for images and code generation. The backend imports none of them.
+RUN uv pip uninstall opencv-python-headless datamodel-code-generator black
 
 FROM python:3.14-slim
 COPY --from=build /opt/emolabel /opt/emolabel
 RUN useradd --uid 10001 --create-home emolabel && install --directory --owner emolabel /data
 USER 10001
-ENV PATH=/opt/emolabel/bin:$PATH EMOLABEL_DATA_DIR=/data
+ENV PATH=/opt/emolabel/bin:$PATH EMOLABEL_DATA_DIR=/data EMOLABEL_CACHE_DIR=/data/cache
 VOLUME /data
 EXPOSE 9090
 HEALTHCHECK --interval=30s --timeout=5s --start-period=15s \

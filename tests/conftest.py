@@ -78,6 +78,27 @@ def no_settings_of_the_user(monkeypatch):
     for name in ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY", "BASIC_AUTH_USER", "BASIC_AUTH_PASS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("EMOLABEL_REDIS_URL", raising=False)
+    monkeypatch.delenv("EMOLABEL_ENCODER", raising=False)
+    # A backend that an earlier test started in this process has switched waiting off.
+    monkeypatch.setattr("emolabel_models.encoders.multilingual.MultilingualSource.waits", True)
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path):
+    """A machine that has never had the model for other languages and cannot fetch it. Gives its cache folder."""
+    from huggingface_hub import constants
+
+    from emolabel_models.encoders import load_model
+
+    source = load_model().multilingual
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("EMOLABEL_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(source, "_encoder", None)
+    monkeypatch.setattr(source, "_failed_at", {})
+    monkeypatch.setattr(type(source), "notice", None)
+    monkeypatch.setattr(type(source), "waits", True)
+    return tmp_path / "cache"
 
 
 class Outcome(NamedTuple):

@@ -2,6 +2,7 @@
 
 A bundle is a folder under `shipped/` with an encoder and all that was fitted for it. A fitted ranker records which
 one it stands on. New weights therefore get a new folder and become `NEWEST`, and a released folder never changes.
+Beside it, NAME-multilingual holds the adapter that reads other languages into that encoder's space.
 """
 
 import hashlib
@@ -21,11 +22,11 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders.encoder import Encoder, OnnxEncoder, SentenceTransformerEncoder, Vectors
 from emolabel_models.encoders.heads import Heads
 from emolabel_models.encoders.language import LanguageGuard
+from emolabel_models.encoders.multilingual import MultilingualSource
 from emolabel_models.encoders.ngrams import NgramHead
 
 SHIPPED = Path(__file__).with_name("shipped")
 NEWEST = "minilm-1"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 HEADS_FILE = "heads.npz"
 MULTILINGUAL_HEADS_FILE = "multilingual-heads.npz"
 NGRAMS_FILE = "wording.npz"
@@ -66,13 +67,14 @@ class TrainingTexts:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """An encoder, with heads if any ship for it, and a guard and an n-gram head if it reads only English."""
+    """An encoder, with heads if any ship for it, and for the shipped one a guard and its multilingual twin."""
 
     encoder: Encoder
     heads: Heads | None = None
     guard: LanguageGuard | None = None
     ngrams: NgramHead | None = None
     training_texts: TrainingTexts | None = None
+    multilingual: MultilingualSource | None = None
 
 
 def newest_bundle() -> str:
@@ -123,15 +125,18 @@ def _load(encoder: str | None, bundle: str) -> Model:
             "Install the latest EmoLabel, or train the model again."
         )
     if encoder:
-        other, heads = SentenceTransformerEncoder(encoder), Heads.load(folder / MULTILINGUAL_HEADS_FILE)
-        # Its vectors identify the multilingual model, whatever its folder is called.
-        return Model(other, heads if other.has_fingerprint(heads.fingerprint) else None)
+        other, path = SentenceTransformerEncoder(encoder), folder / MULTILINGUAL_HEADS_FILE
+        # Only rankers that 0.2.0 saved come here with the multilingual model, which its vectors identify.
+        heads = Heads.load(path) if path.is_file() else None
+        return Model(other, heads if heads and other.has_fingerprint(heads.fingerprint) else None)
+    twin = folder.with_name(f"{name}-multilingual")
     return Model(
         OnnxEncoder(folder),
         Heads.load(folder / HEADS_FILE),
         LanguageGuard.load(folder / GUARD_FILE),
         NgramHead.load(folder / NGRAMS_FILE),
         TrainingTexts.load(folder / TRAINING_TEXTS_FILE),
+        MultilingualSource(twin, _reference(twin)),
     )
 
 

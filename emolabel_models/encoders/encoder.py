@@ -13,12 +13,14 @@ from pathlib import Path
 import numpy as np
 import tokenizers
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders.plain_text import plain_text
 
 Vectors = NDArray[np.float32]
 
+GRAPH_FILE, TOKENIZER_FILE = "encoder.onnx", "tokenizer.json"
 # About 100 MB at 384 dimensions.
 REMEMBERED_TEXTS = 100_000
 LONGEST_TEXT = 128
@@ -28,6 +30,11 @@ MOST_THREADS = 8
 # Patterns of an ONNX file: the input of its one mean, and the tags of three nested fields.
 _INPUT_OF_MEAN = re.compile(rb'\n.(\w+)\x12.\w+"\nReduceMean', re.DOTALL)
 _NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"
+
+
+def cache_folder() -> Path:
+    """Where downloads and slow results are kept. It can be deleted at any time."""
+    return Path(os.environ.get("EMOLABEL_CACHE_DIR") or user_cache_path("emolabel"))
 
 
 class Encoder(ABC):
@@ -95,21 +102,23 @@ class OnnxEncoder(Encoder):
 
     Args:
         folder: It holds `encoder.onnx` and `tokenizer.json`.
+        projection: The weights and bias of a linear map for its unit vectors.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, projection: tuple[Vectors, Vectors] | None = None) -> None:
         # Without this, loading onnxruntime makes a device id and reports its start to Microsoft.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
-        self._tokenize = _batch_tokenizer(folder / "tokenizer.json")
+        self._tokenize = _batch_tokenizer(folder / TOKENIZER_FILE)
+        self._projection = projection
         options = onnxruntime.SessionOptions()
         # One batch on each core is faster than every core on one batch, and nothing spins.
         options.intra_op_num_threads = 1
         # The graph is fused already. The optimiser's SkipLayerNormalization would slow it by a third.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         onnxruntime.disable_telemetry_events()  # For a program that had loaded it already.
-        graph = _with_token_states((folder / "encoder.onnx").read_bytes())
+        graph = _with_token_states((folder / GRAPH_FILE).read_bytes())
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
         self._session._model_bytes = None  # It keeps this copy only to fall back to another provider.
         super().__init__(width=self._session.get_outputs()[0].shape[1])
@@ -128,7 +137,10 @@ class OnnxEncoder(Encoder):
         else:
             with ThreadPoolExecutor(min(MOST_THREADS, os.process_cpu_count() or 1)) as pool:
                 list(pool.map(run, batches))
-        return vectors
+        if self._projection is None:
+            return vectors
+        weights, bias = self._projection
+        return np.asarray(np.vecmat(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), weights) + bias)
 
 
 def _with_token_states(graph: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Telling English from other languages, so that the English model can decline those."""
+"""Telling English from other languages, so that each text goes to an encoder that reads it."""
 
 import re
 from dataclasses import dataclass
@@ -10,10 +10,22 @@ import numpy as np
 from emolabel_models.encoders.plain_text import plain_text
 
 WORDS_READ = 60
-# Log-odds of English: before any word is read, and for a word that English texts never had.
-BENEFIT_OF_DOUBT = 3.0
+# Log-odds of English for a word that English texts never had.
 UNKNOWN_WORD = -2.0
+# A capitalised word may be a name, and counts only this much against English.
+NAME_WEIGHT = 0.25
+# Common words of other languages in Latin letters that English has no use for, even in names.
+_TELLING_WORDS = """
+    ich ist sind bist nicht ein eine einen sie wir ihr ihnen mich dir dich mein meine sehr aber auch wie habe haben
+    und das auf für zu ja nein danke bitte kann können wird noch schon nur hier gibt viel wirklich natürlich
+    que una muy estoy está esto pero cuando porque tengo hay qué soy eu uma muito estou meu minha isso não você é
+    je suis est pas une vous nous très avec pour mais dans cette sono che molto questo perché della ik het een niet
+    zijn maar jag och inte att är ikke jeg nie jest się saya yang tidak bir çok
+"""
+TELLING_WORD = -4.0
 
+_TELLING = dict.fromkeys(_TELLING_WORDS.split(), TELLING_WORD)
+_HASHTAG = re.compile(r"#\w+")
 _WORD = re.compile(r"[^\W\d_]+")
 _STRETCHED = re.compile(r"(.)\1\1")
 _LAST_LATIN_LETTER = "\u024f"
@@ -25,7 +37,20 @@ def words_of(text: str) -> list[str]:
     Args:
         text: As its writer typed it.
     """
-    return _WORD.findall(plain_text(text).lower())[:WORDS_READ]
+    return _WORD.findall(plain_text(_HASHTAG.sub(" ", text[: 40 * WORDS_READ])))[:WORDS_READ]
+
+
+def benefit_of_doubt(english: int, foreign: int) -> float:
+    """The log-odds of English before any word is read, so that a text in doubt goes with its corpus.
+
+    Args:
+        english: How many of the corpus's texts look English.
+        foreign: How many do not.
+
+    >>> benefit_of_doubt(1000, 0), benefit_of_doubt(0, 0), benefit_of_doubt(0, 1000)
+    (6.0, 4.0, -4.0)
+    """
+    return float(round(np.interp((foreign + 1) / (english + foreign + 5), (0, 0.2, 0.5, 1), (6, 4, 0, -4))))
 
 
 @dataclass(frozen=True)
@@ -34,9 +59,14 @@ class LanguageGuard:
 
     word_odds: dict[str, float]
 
-    def is_english(self, text: str) -> bool:
-        known = self.word_odds
-        return BENEFIT_OF_DOUBT + sum([known[word] if word in known else _odds(word) for word in words_of(text)]) > 0
+    def is_english(self, text: str, benefit: float = 4.0) -> bool:
+        """`benefit` is what `benefit_of_doubt` gave. A text with no words, such as an emoji, always passes."""
+        known, words = self.word_odds, words_of(text)
+        for word in words:
+            lower = word.lower()
+            odds = known[lower] if lower in known else _odds(lower)
+            benefit += NAME_WEIGHT * odds if TELLING_WORD < odds < 0 and word.istitle() and word.isascii() else odds
+        return benefit >= 0 or not words
 
     def save(self, path: Path) -> None:
         words = np.frombuffer(" ".join(self.word_odds).encode(), np.uint8)
@@ -47,7 +77,7 @@ class LanguageGuard:
         with np.load(path, allow_pickle=False) as arrays:
             words = arrays["words"].tobytes().decode().split()
             pairs = zip(words, arrays["odds"].tolist(), strict=True)
-            return cls({word: odds for word, odds in pairs if word.isascii() or not _is_other_script(word)})
+            return cls({word: odds for word, odds in pairs if word.isascii() or not _is_other_script(word)} | _TELLING)
 
 
 def _odds(unknown_word: str) -> float:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme
 from emolabel_models.rankers.examples import Examples, Floats, Mask, clean_texts
+from emolabel_models.rankers.own_words import own_words
 
 
 @dataclass(eq=False)
@@ -29,6 +30,7 @@ class Ranker(ABC):
     learns_from_labels: ClassVar[bool] = True
     # The papers' rule: a neutral label competes for a place on the shortlist.
     counts_neutral: ClassVar[bool] = False
+    reads_context: ClassVar[bool] = False
 
     scheme: Scheme = field(default_factory=lambda: get_scheme(DEFAULT_SCHEME), repr=False)
 
@@ -43,6 +45,10 @@ class Ranker(ABC):
     def readable(self, texts: list[str]) -> Mask:
         """Which `texts` the ranker can judge. The others are shown with the full list of labels."""
         return np.ones(len(texts), dtype=np.bool_)
+
+    def merits(self, scores: Floats) -> Floats:
+        """Each label's claim to a place on the shortlist, from the `scores` that `label_scores` gave."""
+        return scores
 
     def prepare(self, texts: Iterable[object]) -> None:  # noqa: B027
         """Do ahead of time, while waiting for more texts, any work on `texts` that needs no fit."""
@@ -76,13 +82,16 @@ class Ranker(ABC):
             )
         for attribute in self.learned():
             delattr(self, attribute)
-        self._learn(examples)
+        self._learn(replace(examples, texts=self._own_words(examples.texts)))
         self.label_count_ = len(labelled)
         # Lets an evaluation leave out the texts that a saved model has learned from.
         self.seen_digests_ = np.unique(labelled.digests())
         # The score of the right label on texts that were left out of a fit; see conformal.py.
         self.held_out_scores_: Floats = np.empty(0)
         return self
+
+    def _own_words(self, texts: list[str]) -> list[str]:
+        return [own_words(text, self.reads_context) for text in texts]
 
     def untrained(self) -> Self:
         """A new ranker like this one, for a fit on part of the same examples."""
@@ -106,6 +115,11 @@ class Ranker(ABC):
         return False
 
     @property
+    def is_outdated(self) -> bool:
+        """Whether it was fitted without texts that can be read now, so that a new fit would be better."""
+        return False
+
+    @property
     def holds_texts(self) -> bool:
         """Whether it keeps words or digests of the texts that it was fitted on."""
         return self.ensure_fitted().label_count_ > 0
@@ -117,7 +131,7 @@ class Ranker(ABC):
     def label_scores(self, texts: Iterable[object]) -> Floats:
         """A row for each of the `texts` that sums to 1, with a column for each label in the scheme's order."""
         self.ensure_fitted()
-        cleaned = clean_texts(texts)
+        cleaned = self._own_words(clean_texts(texts))
         return self._scores(cleaned) if cleaned else np.empty((0, len(self.scheme.names)))
 
     @property

@@ -21,12 +21,12 @@ Mask = NDArray[np.bool_]
 
 _WITH_LEVEL = re.compile(r"(.+?) *= *([0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?|nan)")
 UNLABELLED = -1
-# Rankers read this many characters of a text, so that one huge text cannot stall a batch.
-MAX_CHARACTERS = 5_000
+# With markup and quotes. own_words.py has the limit on what is read.
+MAX_CHARACTERS = 1_000_000
 
 
 def clean_texts(texts: Iterable[object]) -> list[str]:
-    """Texts as rankers read them: stripped, cut to length, accents joined to their letters, and empty where missing.
+    """Texts as rankers take them: stripped, cut to length, accents joined to their letters, and empty where missing.
 
     Args:
         texts: A list or a column.

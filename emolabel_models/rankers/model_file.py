@@ -13,12 +13,13 @@ import numpy as np
 from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Label, Scheme
+from emolabel_models.encoders.language import benefit_of_doubt
 from emolabel_models.files import replacing
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import ranker_class
 from emolabel_models.rankers.multilabel import MultilabelRanker, base_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # One file, so that replacing a model is a single rename and readers never see half of one.
 MODEL_FILE = "ranker.npz"
 _MANIFEST = "manifest"
@@ -129,6 +130,8 @@ def _rebuild(source: str, manifest: dict[str, Any], arrays: dict[str, Any]) -> R
     learned = manifest["learned"] | arrays
     if manifest["format_version"] == 1:
         learned |= _added_in_format_2(ranker.name, learned)
+    if manifest["format_version"] < 3 and ranker.name == "default":
+        learned |= _added_in_format_3(learned)
     vars(ranker).update({key: value for key, value in learned.items() if key.endswith("_")})
     if not ranker.is_fitted:
         raise KeyError("The learned attributes are missing.")
@@ -139,6 +142,18 @@ def _added_in_format_2(name: str, learned: dict[str, Any]) -> dict[str, Any]:
     if name == "default":
         return {"bundle_": FIRST_BUNDLE, "fingerprint_": learned["fingerprint_"] if learned["encoder_"] else None}
     return {"bundle_": FIRST_BUNDLE} if name in ("pre-we", "pre-we-ultradense") and not learned["vocabulary_"] else {}
+
+
+def _added_in_format_3(learned: dict[str, Any]) -> dict[str, Any]:
+    """What keeps an older default ranker's scores and shortlists as they were."""
+    return {
+        "merit_bias_": np.zeros_like(learned["bias_"]),
+        "uses_ngram_head_": True,
+        "context_weight_": 0,
+        "benefit_of_doubt_": benefit_of_doubt(0, 0),
+        "multilingual_folder_": None,
+        "lacked_multilingual_": False,
+    }
 
 
 def _reworded(source: str, saved: Scheme, wanted: Scheme) -> Scheme:

@@ -38,7 +38,7 @@ class MultilabelRanker(Ranker):
     highest: int = 1
 
     def __post_init__(self) -> None:
-        vars(self).update({each: getattr(self.base, each) for each in ("name", "needs_labels")})
+        vars(self).update({each: getattr(self.base, each) for each in ("name", "needs_labels", "reads_context")})
 
     @classmethod
     def around(cls, base: Ranker) -> Self:
@@ -82,6 +82,10 @@ class MultilabelRanker(Ranker):
     @property
     def adapts_to_texts(self) -> bool:
         return self.base.adapts_to_texts
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.ensure_fitted().base.is_outdated
 
 
 def for_answer(ranker: Ranker, answer: Kind, levels: tuple[int, ...] = ()) -> Ranker:
@@ -134,7 +138,7 @@ def merits_of(ranker: Ranker, scores: Floats) -> Floats:
         ranker: A fitted ranker.
         scores: Its `label_scores`.
     """
-    return scores
+    return ranker.merits(scores)
 
 
 def with_neutral(scheme: Scheme) -> Scheme:

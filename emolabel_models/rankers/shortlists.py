@@ -59,22 +59,22 @@ def fixed_length(scheme: Scheme, top: int | None) -> int:
 
 
 def shortlist_lengths(
-    ranker: Ranker, texts: list[str], scores: Floats, top: int | None, coverage: float | None
+    ranker: Ranker, readable: Mask, scores: Floats, top: int | None, coverage: float | None
 ) -> Integers:
     """How many labels each text's shortlist has. It is 0 for a text that the ranker cannot read.
 
     Args:
         ranker: A fitted ranker.
-        texts: As `clean_texts` gives them.
+        readable: Which of some texts it can read.
         scores: The ranker's `label_scores` for them.
         top: As for `rank_texts`.
         coverage: Likewise.
     """
     if coverage is None:
-        lengths = np.full(len(texts), min(fixed_length(ranker.scheme, top), counted_labels(ranker).sum()))
+        lengths = np.full(len(scores), min(fixed_length(ranker.scheme, top), counted_labels(ranker).sum()))
     else:
         lengths = covering_lengths(ranker, scores, coverage)
-    return lengths * ranker.readable(texts) if texts else lengths
+    return np.where(readable, lengths, 0)
 
 
 def rank_texts(
@@ -93,8 +93,9 @@ def rank_texts(
     cleaned = clean_texts(texts)
     distinct = list(dict.fromkeys(text for text in cleaned if text))
     names = ranker.scheme.names
+    readable = ranker.readable(distinct)  # Before the scores, since a download may end meanwhile.
     scores = ranker.label_scores(distinct)
-    lengths = shortlist_lengths(ranker, distinct, scores, top, coverage)
+    lengths = shortlist_lengths(ranker, readable, scores, top, coverage)
     orders = best_first(merits_of(ranker, scores))
     uncounted = None if ranker.counts_neutral else ranker.scheme.neutral
     ordered_scores = np.take_along_axis(scores, orders, axis=1)

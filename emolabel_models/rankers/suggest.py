@@ -90,7 +90,7 @@ def suggest(
             found.astype(float).round(_SCORE_DIGITS),
             best_among(merits_of(ranker, found), counted),
         )
-        lengths[rows] = shortlist_lengths(ranker, given, found, top, coverage)
+        lengths[rows] = shortlist_lengths(ranker, ranker.readable(given), found, top, coverage)
         advance(len(batch), len(corpus))
     scores[lengths == 0] = np.nan
 

@@ -15,10 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 from uv import find_uv_bin
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders.encoder import cache_folder
 from emolabel_models.files import replacing
 from emolabel_models.lexicons.lexicon import word_key
 from emolabel_models.lexicons.words import lemmas_of
@@ -30,7 +30,7 @@ OWN_TEXTS = "corpus"
 # Published sets list their words by frequency, and the rest hardly ever occur.
 MAX_WORDS = 200_000
 GENSIM_SCRIPT = Path(__file__).with_name("gensim_script") / "plain_vectors.py"
-CACHE = user_cache_path("emolabel") / "vectors"
+CACHE = cache_folder() / "vectors"
 
 _FEWEST_TEXTS = 100
 _DOWNLOADABLE = re.compile(r"(glove|word2vec|fasttext)(-[a-z0-9]+)+")

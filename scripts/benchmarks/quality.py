@@ -20,7 +20,7 @@ from sklearn.preprocessing import FunctionTransformer
 from emolabel_config.schemes import Scheme, scheme_from_labels
 from emolabel_config.wheel import PETALS
 from emolabel_models.encoders import load_model
-from emolabel_models.encoders.bundle import MULTILINGUAL
+from emolabel_models.encoders.multilingual import MULTILINGUAL
 from emolabel_models.evaluation.metrics import Scoring
 from emolabel_models.rankers import RANKER_NAMES, Examples, Ranker, RankerSpec, best_first, fit_ranker, ranker_class
 from emolabel_models.rankers.conformal import covering_lengths

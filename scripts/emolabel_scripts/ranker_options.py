@@ -13,7 +13,6 @@ MODEL_HELP = (
     "default, pre-we, pre-we-ultradense, pre-we-vsm, pre-ml, count-word-emo, emo-lexicon, naive-bayes, mlp, "
     "frequencies, or a folder from emolabel train."
 )
-OTHER_LANGUAGES = "For other languages, add --encoder paraphrase-multilingual-MiniLM-L12-v2."
 _COLUMNS, _RANKER = "Columns", "Options of particular rankers"
 
 LabelledArgument = Annotated[
@@ -41,7 +40,7 @@ EncoderOption = Annotated[
     typer.Option(
         "--encoder",
         metavar="NAME|FOLDER",
-        help="default: a sentence-transformers model, for other languages.",
+        help="default: a copy of the multilingual model, or another sentence-transformers model.",
         rich_help_panel=_RANKER,
     ),
 ]

@@ -2,7 +2,7 @@
 
 DATA holds ``goemotions/`` and ``xed/`` as published. WORK keeps each slow step's result, so a
 stopped run carries on from the last finished step. The files for the package end up in
-WORK/bundle and WORK/default.csv.
+WORK/bundle, WORK/bundle-multilingual and WORK/default.csv.
 """
 
 import json
@@ -17,26 +17,22 @@ from numpy.typing import NDArray
 from emolabel_models.encoders.bundle import (
     GUARD_FILE,
     HEADS_FILE,
-    MULTILINGUAL,
-    MULTILINGUAL_HEADS_FILE,
     NGRAMS_FILE,
     TRAINING_TEXTS_FILE,
     Model,
     TrainingTexts,
 )
-from emolabel_models.encoders.encoder import OnnxEncoder, SentenceTransformerEncoder
+from emolabel_models.encoders.encoder import OnnxEncoder
 from emolabel_models.rankers.default.meanings import listed_feelings
 from emolabel_models.tables import write_table
 from training import corpora, teachers
+from training.adapter import fit_adapter
+from training.export import export
 from training.heads import fit_heads, fit_ngram_head
 from training.language_guard import fit_guard
 from training.lexicon import derive_lexicon, telling_words
-from training.onnx_graph import export
 from training.student import fine_tune
 from training.targets import Targets, label_shares, main_components
-
-# The multilingual head sees no XED, whose translations can then test it.
-MULTILINGUAL_TEXTS = 20_000
 
 
 def main(data: Path, work: Path) -> None:
@@ -75,9 +71,7 @@ def main(data: Path, work: Path) -> None:
     lexicon = derive_lexicon(train, Model(encoder, heads, ngrams=ngrams))
     write_table(pd.DataFrame(lexicon, columns=["word", "emotion"]), work / "default.csv")
 
-    first = slice(MULTILINGUAL_TEXTS)
-    multilingual = fit_heads(SentenceTransformerEncoder(MULTILINGUAL), train[first], dev, cloze[first])
-    multilingual.save(bundle / MULTILINGUAL_HEADS_FILE)
+    fit_adapter(encoder, texts, foreign, work / "bundle-multilingual")
 
 
 def _kept(path: Path, compute: Callable[[], NDArray[np.float16]]) -> NDArray[np.float16]:

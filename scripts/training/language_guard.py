@@ -36,6 +36,6 @@ def fit_guard(english: Iterable[str], foreign: Iterable[str], vocabulary: Iterab
 
 
 def _shares(texts: Iterable[str]) -> dict[str, float]:
-    counts = Counter(word for text in texts for word in words_of(text))
+    counts = Counter(word.lower() for text in texts for word in words_of(text))
     total = counts.total()
     return {word: count / total for word, count in counts.items()}

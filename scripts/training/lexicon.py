@@ -10,11 +10,12 @@ import simplemma
 from emolabel_config.schemes import get_scheme
 from emolabel_models.encoders import Model
 from emolabel_models.encoders.heads import softmax
-from emolabel_models.rankers.default.adaptation import AWAY_WEIGHTS
 from emolabel_models.rankers.default.evidence import evidence_for
 from emolabel_models.rankers.default.meanings import NEUTRAL, meanings_of, owner
 from training.corpora import Example
 
+# For each of evidence.SOURCES.
+SOURCE_WEIGHTS = np.array([0.2, 0.1, 0.2, 0.7, 0.15], np.float32)
 PLUTCHIK = get_scheme("plutchik")
 MODEL_AGREES = 0.25
 MODEL_IS_SURE = 0.5
@@ -33,8 +34,8 @@ def derive_lexicon(examples: Sequence[Example], model: Model) -> list[tuple[str,
     counts = Counter(lemma for example in examples for lemma in _lemmas(example.text))
     lemmas = sorted(lemma for lemma, count in counts.items() if count > 1 and simplemma.is_known(lemma, "en"))
     evidence = evidence_for(model, meanings_of(PLUTCHIK.labels))
-    readings = evidence.read(lemmas, evidence.model.encoder.encode(lemmas))
-    scores = softmax(np.einsum("wsl,s->wl", readings, AWAY_WEIGHTS))
+    readings = evidence.read(evidence.model.encoder.encode(lemmas), lemmas)
+    scores = softmax(np.einsum("wsl,s->wl", readings, SOURCE_WEIGHTS))
     counted = telling_words(examples)
     return [
         (lemma, emotion)

@@ -102,7 +102,7 @@ def test_a_large_scheme_gets_a_list_in_place_of_the_matrix(emolabel):
     assert "frequencies: the commonest confusions" in out
 
 
-def test_texts_that_the_default_cannot_read_are_counted(emolabel):
+def test_texts_that_the_default_cannot_read_are_counted(emolabel, offline):
     Path("german.csv").write_text("text,label\nIch bin heute wirklich sehr traurig und ganz allein.,sadness\n")
     assert "1 of 1 texts do not look like English" in emolabel("evaluate", "german.csv", "--train", LABELLED).err
 

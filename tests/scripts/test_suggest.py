@@ -74,10 +74,10 @@ def test_training_and_coverage_in_one_go(emolabel):
     assert blank["suggestion_1"] is blank["score_1"] is None
 
 
-def test_another_language_gets_no_suggestions_and_a_note(emolabel):
+def test_another_language_gets_no_suggestions_and_a_note(emolabel, offline):
     outcome = emolabel("suggest", "--text", "Ich bin heute wirklich sehr traurig, weil mein Hund gestorben ist.")
     assert (outcome.code, outcome.out) == (0, "")
-    assert "--encoder" in outcome.err
+    assert "EMOLABEL_ENCODER" in outcome.err
 
 
 def test_a_frame_keeps_its_index_and_is_not_changed():

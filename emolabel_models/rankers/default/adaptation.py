@@ -1,39 +1,24 @@
-"""The scores before any label is seen, adapted to a corpus from its unlabelled texts.
+"""The scores before any label is seen, and what a corpus's unlabelled texts change in them.
 
-The corpus's mean vector says how far it is from GoEmotions, the model's home. At home the
-GoEmotions heads and label shares are believed. Elsewhere all sources get a say and the shares
-are flatter.
-
-If a label then comes up more often than expected, either it is common in this corpus or the
-corpus's style misleads the model. Near home the first is likelier, and the label is raised. Far
-from home the second is, and it is lowered.
+A corpus's style tilts every text towards some emotions. So an emotion gets on a shortlist by how far a text speaks
+for it beyond the corpus's average text. That gives a rare emotion the same chance as a common one.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from emolabel_models.encoders.encoder import Vectors
-from emolabel_models.encoders.heads import softmax
-from emolabel_models.rankers.default.evidence import Evidence
+from emolabel_models.rankers.examples import Floats, Mask
 
-# The weight of each of evidence.SOURCES, and the power to which GoEmotions' label shares are raised.
-HOME_WEIGHTS = np.array([0.8, 0.28, 0.0, 0.0, 0.0], np.float32)
-AWAY_WEIGHTS = np.array([0.2, 0.1, 0.2, 0.7, 0.15], np.float32)
-HOME_SHARES_POWER = 0.85
-AWAY_SHARES_POWER = 0.15
-# Squared distances from home: where the home settings fade, and where style explains half of a surplus.
-HOME_RADIUS = 0.01
-STYLE_RADIUS = 0.2
-# The part of a label's surplus that is added to its score, near home and far from it.
-NEAR_RESPONSE = 1.5
-FAR_RESPONSE = -2.1
-# A corpus of this many texts is half believed. Without any, the settings are this near to home's.
-HALF_BELIEVED = 20
-UNSEEN_FAMILIARITY = 0.3
 # How far the sources that know a label make up for those that do not.
 MAKING_UP = 0.6
+# Added to the logit of no emotion, which the similarity to feelings cannot speak for.
+NEUTRAL_BIAS = 1.0
+# The part of an emotion's mean logit that is put down to style, and not to its being common.
+STYLE_SHARE = 0.7
+# A corpus of this many texts is half believed.
+HALF_BELIEVED = 20
 
 
 class Prior(NamedTuple):
@@ -46,50 +31,51 @@ class Prior(NamedTuple):
         return np.asarray(np.einsum("tsl,sl->tl", readings, self.mix) + self.bias)
 
 
-def adapted_prior(evidence: Evidence, texts: Sequence[str]) -> tuple[Prior, float]:
-    """The prior for a corpus, which may be empty, and the corpus's familiarity.
+def adapted_prior(weights: Vectors, trust: Vectors, readings: Vectors, emotions: Mask) -> Prior:
+    """The prior for a corpus.
 
     Args:
-        evidence: The scheme's labels, as the model sees them.
-        texts: A sample of the corpus.
+        weights: How much each source counts.
+        trust: How far each source can speak about each label.
+        readings: The evidence of a sample of the corpus, which may be empty.
+        emotions: Which labels are emotions.
     """
-    vectors = evidence.model.encoder.encode(texts)
-    familiarity = _familiarity(evidence, vectors)
-    prior = _prior(evidence, familiarity)
-    if len(vectors) < 2:
-        return prior, familiarity
-    belief = _belief(vectors)
-    distance = _distance_from_home(evidence, vectors)
-    expected = softmax(prior.bias)
-    found = softmax(prior.logits(evidence.read(texts, vectors))).mean(axis=0)
-    surplus = np.log((belief * found + (1 - belief) * expected) / expected)
-    response = np.interp(distance / (distance + STYLE_RADIUS), (0, 1), (NEAR_RESPONSE, FAR_RESPONSE))
-    return Prior(prior.mix, (prior.bias + belief * response * surplus).astype(np.float32)), familiarity
-
-
-def _familiarity(evidence: Evidence, vectors: Vectors) -> float:
-    """From 0 for a corpus that is nothing like GoEmotions to 1 for more of the same."""
-    if len(vectors) < 2:
-        return UNSEEN_FAMILIARITY
-    measured = np.exp(-_distance_from_home(evidence, vectors) / HOME_RADIUS)
-    return float(UNSEEN_FAMILIARITY + _belief(vectors) * (measured - UNSEEN_FAMILIARITY))
-
-
-def _belief(vectors: Vectors) -> float:
-    return len(vectors) / (len(vectors) + HALF_BELIEVED)
-
-
-def _prior(evidence: Evidence, familiarity: float) -> Prior:
-    weights = familiarity * HOME_WEIGHTS + (1 - familiarity) * AWAY_WEIGHTS
-    mix = weights[:, None] * evidence.trust
+    mix = weights[:, None] * trust
     mix *= (weights.sum() / mix.sum(axis=0).clip(min=0.01)) ** MAKING_UP
-    power = familiarity * HOME_SHARES_POWER + (1 - familiarity) * AWAY_SHARES_POWER
-    return Prior(mix.astype(np.float32), (power * np.log(evidence.home_shares)).astype(np.float32))
+    prior = Prior(mix.astype(np.float32), np.zeros(len(emotions), np.float32))
+    bias = NEUTRAL_BIAS * ~emotions - style(prior.logits(readings), emotions)
+    return prior._replace(bias=bias.astype(np.float32))
 
 
-def _distance_from_home(evidence: Evidence, vectors: Vectors) -> float:
-    """Squared, less what a sample of this size would show by chance."""
-    if evidence.model.heads is None:
-        return 1.0
-    offset = vectors.mean(axis=0) - evidence.model.heads.centre
-    return max(0.0, float(offset @ offset - vectors.var(axis=0, ddof=1).sum() / len(vectors)))
+def style(logits: Vectors, emotions: Mask) -> Floats:
+    """How far a corpus's style tilts its texts towards each emotion more than towards the others.
+
+    Args:
+        logits: A row for each text of a sample, which may be empty.
+        emotions: Which labels are emotions. The others get 0.
+    """
+    mean = logits.sum(axis=0) / (len(logits) + HALF_BELIEVED)
+    return STYLE_SHARE * np.where(emotions, mean - mean[emotions].mean(), 0)
+
+
+def favour_chosen(probabilities: Floats, lifts: Floats, emotions: Mask, count: int) -> Floats:
+    """Deal the emotions' probabilities out anew, so that the `count` with most lift get the highest.
+
+    Within those, and within the rest, the likelier stays ahead. Where the likeliest also have most lift, nothing
+    changes.
+
+    Args:
+        probabilities: A row for each text.
+        lifts: The same shape: how much likelier each label is for this text than for others.
+        emotions: Which labels are emotions. The others keep their probabilities.
+        count: The shortlist's length.
+
+    >>> favour_chosen(np.array([[0.6, 0.3, 0.1]]), np.array([[1, 0, 2]]), np.ones(3, bool), 2).tolist()
+    [[0.6, 0.1, 0.3]]
+    """
+    own = probabilities[:, emotions]
+    is_left_out = (-lifts[:, emotions]).argsort(axis=1, kind="stable").argsort(axis=1) >= count
+    places = np.lexsort((-own, is_left_out)).argsort(axis=1)
+    dealt = probabilities.copy()
+    dealt[:, emotions] = np.take_along_axis(-np.sort(-own, axis=1), places, axis=1)
+    return dealt

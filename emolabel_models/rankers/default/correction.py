@@ -13,17 +13,16 @@ from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.encoders.heads import softmax
 from emolabel_models.encoders.ngrams import ngram_table
 from emolabel_models.rankers.default.adaptation import Prior
-from emolabel_models.rankers.default.evidence import Evidence
+from emolabel_models.rankers.default.evidence import SIMILARITY
 from emolabel_models.rankers.examples import Examples, Floats
 
 # The standard deviation of each kind of weight.
-SOURCE_SPREAD = 0.25
+SOURCE_SPREAD = 0.1
 LABEL_TRUST_SPREAD = 0.15
 BIAS_SPREAD = 1.0
-VECTOR_SPREAD = 1.8
+VECTOR_SPREAD = 2.5
 UNKNOWN_LABEL_VECTOR_SPREAD = 5.0
 NGRAM_SPREAD = 3.0
-HOME_CAUTION = 0.7
 # That labels are named for what they mean, before any is seen.
 NAMES_LOG_ODDS = 4.0
 MOST_STEPS = 60
@@ -44,23 +43,22 @@ class _Term(NamedTuple):
     gradient: Callable[[Vectors], Vectors]
 
 
-def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Examples) -> Correction:
+def correct(prior: Prior, trust: Vectors, readings: Vectors, vectors: Vectors, labelled: Examples) -> Correction:
     """Learn how far to trust each source and each label's name, and what else tells labels apart.
 
     Args:
         prior: The scores before any label.
-        familiarity: How like GoEmotions the corpus is, from 0 to 1.
-        evidence: The scheme's labels, as the model sees them.
+        trust: How far each source can speak about each label.
+        readings: The examples' evidence.
+        vectors: The examples' vectors.
         labelled: One or more examples, each with a label.
     """
-    vectors = evidence.model.encoder.encode(labelled.texts)
-    readings, trust = evidence.read(labelled.texts, vectors), evidence.trust
     belief = _belief_in_names(prior.logits(readings), labelled)
     prior = Prior(belief * prior.mix, belief * prior.bias)
-    known = belief * trust[:-1].max(axis=0)
-    # There is less to correct for a label that the model knows, and least on texts like its own.
-    room = 1 - HOME_CAUTION * familiarity * known
-    vector_spread = room * VECTOR_SPREAD * known + UNKNOWN_LABEL_VECTOR_SPREAD * (1 - known)
+    known = belief * trust[:SIMILARITY].max(axis=0)
+    # There is less to correct for a label that the model knows.
+    vector_spread = VECTOR_SPREAD * known + UNKNOWN_LABEL_VECTOR_SPREAD * (1 - known)
+    each_label = np.ones_like(known)
 
     centre = vectors.mean(axis=0)
     centred = vectors - centre
@@ -70,37 +68,23 @@ def correct(prior: Prior, familiarity: float, evidence: Evidence, labelled: Exam
     features, rarity, ngrams = ngram_table(labelled.texts)
     terms = [
         _Term(
-            np.full(len(trust), SOURCE_SPREAD * room.mean(), np.float32),
+            np.full(len(trust), SOURCE_SPREAD, np.float32),
             lambda weights: weights @ by_source,
             lambda errors: np.einsum("tsl,tl->s", by_source, errors),
         ),
-        _Term(LABEL_TRUST_SPREAD * room, lambda weights: weights * by_label, lambda errors: (errors * by_label).sum(0)),
-        _Term(BIAS_SPREAD * room, lambda weights: weights, lambda errors: errors.sum(0)),
+        _Term(
+            LABEL_TRUST_SPREAD * each_label,
+            lambda weights: weights * by_label,
+            lambda errors: (errors * by_label).sum(0),
+        ),
+        _Term(BIAS_SPREAD * each_label, lambda weights: weights, lambda errors: errors.sum(0)),
         _Term(np.tile(vector_spread, (len(centre), 1)), centred.__matmul__, centred.T.__matmul__),
-        _Term(NGRAM_SPREAD * rarity[:, None] * room, ngrams.__matmul__, ngrams.T.__matmul__),
+        _Term(NGRAM_SPREAD * rarity[:, None] * each_label, ngrams.__matmul__, ngrams.T.__matmul__),
     ]
-    fitted = _fit(start, terms, labelled)
-    sources, label_trust, bias, vector_weights, feature_weights = fitted
+    sources, label_trust, bias, vector_weights, feature_weights = _fit(start, terms, labelled)
     mix = prior.mix * (1 + label_trust) + sources[:, None] * trust
     bias = prior.bias + bias - centre @ vector_weights
-
-    # The encoder remembers its own training texts. Doing well on those is no reason to grow surer.
-    scale = np.float32(1)
-    if (pretrained := evidence.model.training_texts) and (share := pretrained.include(labelled.texts).mean()):
-        end = start + sum(term.logits(part) for term, part in zip(terms, fitted, strict=True))
-        scale -= np.float32(share * known.mean() * (1 - _scale_to_same_doubt(end, start)))
-    return Correction(Prior(scale * mix, scale * bias), scale * vector_weights, features, scale * feature_weights)
-
-
-def _scale_to_same_doubt(logits: Vectors, reference: Vectors) -> float:
-    """What to multiply logits by, at most 1, for the mean entropy of the reference."""
-
-    def entropy(scaled: Vectors) -> float:
-        probabilities = softmax(scaled)
-        return float(-np.mean(np.sum(probabilities * np.log(probabilities + 1e-30), axis=1)))
-
-    scales = np.linspace(1, 0.3, 15).tolist()
-    return float(np.interp(entropy(reference), [entropy(scale * logits) for scale in scales], scales))
+    return Correction(Prior(mix, bias), vector_weights, features, feature_weights)
 
 
 def _belief_in_names(logits: Vectors, labelled: Examples) -> float:

@@ -16,7 +16,7 @@ from emolabel_models.encoders.heads import Head, softmax
 from emolabel_models.rankers.default.meanings import NEUTRAL, OTHER, Meaning, entries, feeling_sentence, owner
 
 SOURCES = ("goemotions", "ngrams", "xed", "feelings", "similarity")
-_GOEMOTIONS, _NGRAMS = 0, 1
+_GOEMOTIONS, _NGRAMS, SIMILARITY = 0, 1, 4
 SIMILARITY_SCALE = 10.0
 # How far a head is believed about a label that it only knows relatives of.
 STAND_IN_TRUST = 0.7
@@ -25,9 +25,6 @@ FEELING_CLOSENESS = (0.35, 0.65)
 NEIGHBOUR_SHARPNESS = 12.0
 # Each of an emotion's listed feelings counts this much of the one before.
 FEELING_DECAY = 0.6
-# Guesses at how common a label would be in GoEmotions: times the roots of its stand-ins' shares, and outright.
-STAND_IN_SHARE = 0.2
-NEW_LABEL_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +37,13 @@ class Evidence:
     directions: Vectors
     # How far each of `SOURCES` can speak about each label, from 0 to 1.
     trust: Vectors
-    # How common each label would be in GoEmotions.
-    home_shares: Vectors
 
-    def read(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
-        """The evidence by text, source and label, for texts with their encoder's `vectors`."""
+    def read(self, vectors: Vectors, texts: Sequence[str] | None = None) -> Vectors:
+        """The evidence by text, source and label. The n-gram head speaks only if it is given the `texts`."""
         heads = self.model.heads
-        evidence = np.zeros((len(texts), *self.trust.shape), np.float32)
+        evidence = np.zeros((len(vectors), *self.trust.shape), np.float32)
         found = {name: head.probabilities(vectors) for name, head in heads.by_name.items()} if heads else {}
-        if self.model.ngrams:
+        if self.model.ngrams and texts is not None:
             found["ngrams"] = self.model.ngrams.probabilities(texts)
         for source, probabilities in found.items():
             evidence[:, SOURCES.index(source)] = np.log(np.vecmat(probabilities, self.mixtures[source]) + 1e-4)
@@ -68,7 +63,6 @@ def evidence_for(model: Model, meanings: tuple[Meaning, ...]) -> Evidence:
     trust = np.zeros((len(SOURCES), len(meanings)), np.float32)
     trust[-1] = directions.any(axis=1)
     mixtures = {}
-    home_shares = np.ones(len(meanings), np.float32)
     for name, head in model.heads.by_name.items() if model.heads else ():
         weights = np.zeros((len(meanings), len(head.concepts)), np.float32)
         for place, meaning in enumerate(meanings):
@@ -79,12 +73,10 @@ def evidence_for(model: Model, meanings: tuple[Meaning, ...]) -> Evidence:
             else:
                 found = _trained_labels(head, meaning.emotion, meanings)
             weights[place], trust[SOURCES.index(name), place] = found
-        if name == "goemotions":
-            home_shares = (weights.sum(axis=1) * trust[_GOEMOTIONS] ** 2).clip(min=0.01)
         mixtures[name] = (weights / weights.sum(axis=1, keepdims=True).clip(min=1e-9) / head.shares).T
     if model.ngrams:
         mixtures["ngrams"], trust[_NGRAMS] = mixtures["goemotions"], trust[_GOEMOTIONS]
-    return Evidence(model, mixtures, directions.T, trust, home_shares / home_shares.sum())
+    return Evidence(model, mixtures, directions.T, trust)
 
 
 def _trained_labels(head: Head, emotion: str, meanings: tuple[Meaning, ...]) -> tuple[Vectors, float]:
@@ -95,7 +87,7 @@ def _trained_labels(head: Head, emotion: str, meanings: tuple[Meaning, ...]) -> 
         return head.shares * owned, 1.0
     like = [NEUTRAL] if emotion == OTHER else entries()[emotion].like
     alike = np.isin(head.concepts, like)
-    return np.sqrt(head.shares) * alike * STAND_IN_SHARE, STAND_IN_TRUST * float(alike.any())
+    return np.sqrt(head.shares) * alike, STAND_IN_TRUST * float(alike.any())
 
 
 def _listed_feelings(head: Head, emotion: str) -> tuple[Vectors, float]:
@@ -111,7 +103,7 @@ def _neighbours(encoder: Encoder, head: Head, name: str, direction: Vectors) -> 
         return np.zeros(len(head.concepts), np.float32), 0.0
     closeness = _concept_directions(encoder, tuple(head.concepts), name == "feelings") @ direction
     trust = float(np.interp(closeness.max(), FEELING_CLOSENESS, (0, 1 if name == "feelings" else STAND_IN_TRUST)))
-    return softmax(NEIGHBOUR_SHARPNESS * closeness) * NEW_LABEL_SHARE, trust
+    return softmax(NEIGHBOUR_SHARPNESS * closeness), trust
 
 
 @cache

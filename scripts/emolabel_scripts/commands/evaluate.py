@@ -8,7 +8,6 @@ from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, progress, say
 from emolabel_scripts.ranker_options import (
     MODEL_HELP,
-    OTHER_LANGUAGES,
     CoverageOption,
     Fitting,
     LabelledArgument,
@@ -46,6 +45,7 @@ def evaluate(
 ) -> None:
     """Compare rankers on your own labelled texts."""
     import emolabel_models
+    from emolabel_models.encoders import language_notice
     from emolabel_models.evaluation.results import TABLE_NAMES
     from emolabel_models.files import check_output
     from emolabel_models.tables import check_outputs
@@ -66,7 +66,7 @@ def evaluate(
             **fitting.keywords(),
         )
     if unreadable := result.summary["unreadable"].max():
-        note(f"{unreadable:,} of {result.texts:,} texts do not look like English, and went unread. {OTHER_LANGUAGES}")
+        note(f"{unreadable:,} of {result.texts:,} texts do not look like English, and went unread. {language_notice()}")
     if output:
         result.save(output)
     if as_json:

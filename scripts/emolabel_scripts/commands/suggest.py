@@ -7,7 +7,6 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, progress, say
 from emolabel_scripts.ranker_options import (
-    OTHER_LANGUAGES,
     CoverageOption,
     Fitting,
     ModelOption,
@@ -42,6 +41,7 @@ def suggest(
     """Rank the emotions of each text in a file, or of one text."""
     import emolabel_models
     from emolabel_config.schemes import MAX_LABELS
+    from emolabel_models.encoders import language_notice
     from emolabel_models.tables import check_outputs, write_table
 
     if (texts is None) == (text is None):
@@ -66,7 +66,7 @@ def suggest(
     if unreadable := table.attrs["unreadable"]:
         note(
             f"No suggestions for {unreadable:,} of {len(table):,} texts that do not look like English. "
-            f"{OTHER_LANGUAGES}"
+            f"{language_notice()}"
         )
     if output:
         write_table(table, output)

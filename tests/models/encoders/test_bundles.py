@@ -37,6 +37,7 @@ def ship(tmp_path, monkeypatch):
         folder = shipped / name
         if not folder.exists():
             shutil.copytree(shipped / bundle.NEWEST, folder)
+            shutil.copytree(shipped / f"{bundle.NEWEST}-multilingual", shipped / f"{name}-multilingual")
         heads = Heads.load(folder / "heads.npz")
         backwards = {key: replace(head, weights=-head.weights) for key, head in heads.by_name.items()}
         replace(heads, by_name=backwards).save(folder / "heads.npz")

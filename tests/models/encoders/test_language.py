@@ -14,6 +14,8 @@ from emolabel_models.encoders import load_model
         "@xqz_12 @brrtk https://example.com/zzqx/wvk 😢",
         "whatever ¯\\_(ツ)_/¯",
         "42",
+        "Ragani Vasant, Manley Ragmala c 1610 #MughalMonday @museum",
+        "Reading Das Kapital again",
     ],
 )
 def test_english_passes(text):
@@ -24,6 +26,7 @@ def test_english_passes(text):
     "text",
     [
         "Ich bin heute so traurig.",
+        "Das Essen ist sehr lecker.",
         "No me gusta nada esto.",
         "Je ne veux plus jamais te voir.",
         "Olen todella iloinen tänään.",

@@ -9,6 +9,7 @@ from emolabel_config.emotions import emotions
 from emolabel_config.schemes import BUILT_IN_LABELS, get_scheme, scheme_from_labels
 from emolabel_models.rankers import rank_texts
 from emolabel_models.rankers.default import DefaultRanker
+from emolabel_models.rankers.default.adaptation import favour_chosen
 from emolabel_models.rankers.default.meanings import entries
 
 EKMAN = {
@@ -141,20 +142,36 @@ def test_any_label_names_give_probabilities(names):
     np.testing.assert_allclose(ranker.fit(EKMAN.values()).label_scores(["Well, well."]).sum(), 1)
 
 
-def test_another_language_gets_even_scores_and_no_shortlist():
-    german, english = rank_texts(DefaultRanker(), ["Ich bin heute so traurig.", "I am so sad today."])
-    assert (german.length, english.length) == (0, 3)
-    np.testing.assert_allclose(german.scores, 1 / 7)
+def test_labels_that_are_mostly_one_emotion_leave_rare_ones_their_place():
+    texts = [f"The {thing} is on floor {floor}." for thing in ("desk", "lift", "shop") for floor in range(30)]
+    labels = ["joy", "anger", "surprise"] * 15 + ["neutral"] * 45
+    ranker, text = DefaultRanker().fit(texts, labels), "The alarm is on floor 3."
+    ranking = rank_texts(ranker, [text])[0]
+    scores = dict(zip(ranking.labels, ranking.scores, strict=True))
+    assert "fear" in ranking.shortlist
+    assert scores["fear"] < max(
+        scores[label] for label in ranking.labels if label not in (*ranking.shortlist, "neutral")
+    )
 
 
-def test_another_language_is_ranked_once_it_has_labels():
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), min_size=3, max_size=8), st.integers(1, 2))
+def test_favouring_puts_those_with_most_lift_first_and_leaves_neutral_alone(pairs, count):
+    probabilities, lifts = np.array(pairs).T
+    merits = favour_chosen(probabilities[None], lifts[None], np.arange(len(pairs)) > 0, count)[0]
+    assert merits[0] == probabilities[0]
+    assert sorted(merits) == sorted(probabilities)
+    by_lift = merits[1:][np.argsort(-lifts[1:], kind="stable")]
+    assert by_lift[:count].min() >= by_lift[count:].max(initial=0)
+
+
+def test_offline_another_language_is_ranked_once_it_has_labels(offline):
     words = {"sadness": "traurig", "joy": "froh"}
     rows = [(f"Ich bin seit {day} Tagen sehr {words[label]}.", label) for day in range(60) for label in words]
     ranker = ranker_for(*words).fit(*zip(*rows, strict=True))
     assert rank_texts(ranker, ["Wir sind heute nicht mehr da und sehr traurig."])[0].shortlist == ("sadness",)
 
 
-def test_a_minority_of_foreign_labels_leaves_the_guard_on():
+def test_a_minority_of_foreign_labels_leaves_the_guard_on(offline):
     texts, labels = events(TIMES)
     foreign = [f"Ich bin seit {day} Tagen sehr traurig." for day in range(40)]
     ranker = ranker_for(*EVENTS).fit(texts + foreign, labels + ["sadness"] * len(foreign))

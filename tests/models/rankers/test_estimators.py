@@ -54,7 +54,8 @@ def test_any_text_gets_every_label_once_and_a_blank_gets_nothing(fitted, texts):
         assert (ranking is None) == (text is None or not str(text).strip())
         if ranking:
             assert sorted(ranking.labels) == sorted(fitted.scheme.names)
-            assert list(ranking.scores) == sorted(ranking.scores, reverse=True)
+            listed = [ranking.scores[ranking.labels.index(label)] for label in ranking.shortlist]
+            assert listed == sorted(listed, reverse=True)
             assert sum(ranking.scores) == pytest.approx(1, abs=1e-5)
 
 
