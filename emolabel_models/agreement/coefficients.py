@@ -17,10 +17,12 @@ from emolabel_models.agreement.estimate import (
     wording,
 )
 from emolabel_models.votes.cells import Floats
+from emolabel_models.votes.levels import RATED
 from emolabel_models.votes.reader import Source, read_votes
 
 NO_OVERLAP = "no item has two annotations"
 ONE_LABEL = "everyone used one label, so chance explains all agreement"
+NO_CATEGORIES = Estimate(None, reason="the ratings are on several scales, or on one with too many steps")
 
 
 def krippendorff_alpha(source: Source) -> Estimate:
@@ -33,7 +35,7 @@ def krippendorff_alpha(source: Source) -> Estimate:
     >>> round(krippendorff_alpha(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
     0.533
     """
-    return alpha_of(_counts(source))
+    return _on_whole_answers(source, alpha_of)
 
 
 def fleiss_kappa(source: Source) -> Estimate:
@@ -48,7 +50,7 @@ def fleiss_kappa(source: Source) -> Estimate:
     >>> round(fleiss_kappa(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
     0.467
     """
-    return kappa_of(_counts(source))
+    return _on_whole_answers(source, kappa_of)
 
 
 def raw_agreement_of(counts: Counts) -> Estimate:
@@ -149,6 +151,8 @@ def _variance(counts: Counts, influence: Floats) -> float:
     return float((counts.weight * influence**2).sum() * n / max(n - 1, 1))
 
 
-def _counts(source: Source) -> Counts:
+def _on_whole_answers(source: Source, coefficient: Callable[[Counts], Estimate]) -> Estimate:
     votes = read_votes(source)
-    return Counts.of(votes.item, votes.answer, len(votes.answers.names))
+    if votes.levels and votes.answers.labels == (RATED,):
+        return NO_CATEGORIES
+    return coefficient(Counts.of(votes.item, votes.answer, len(votes.answers.names)))

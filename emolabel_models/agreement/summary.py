@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.agreement.coefficients import NO_OVERLAP, ac1_of, alpha_of, kappa_of, raw_agreement_of
+from emolabel_models.agreement.coefficients import (
+    NO_CATEGORIES,
+    NO_OVERLAP,
+    ac1_of,
+    alpha_of,
+    kappa_of,
+    raw_agreement_of,
+)
 from emolabel_models.agreement.counts import Counts
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.agreement.graded import INTERVAL, ORDINAL, SPLIT_HALF, graded_coefficients
@@ -42,10 +49,9 @@ HEADLINES = {
 """The coefficient that fits each kind of answer."""
 _NOMINAL = ("krippendorff_alpha", "fleiss_kappa", "gwet_ac1", "raw_agreement")
 _NO_NUMBERS = Estimate(None, reason="the answers are not numbers")
-_NO_CATEGORIES = Estimate(None, reason="the ratings are on several scales, or on one with too many steps")
 _OFF_THE_WHEEL = Estimate(None, reason="the answers are not single labels on Plutchik's wheel")
 _SINGLE_LABELS = Estimate(None, reason="no answer has several labels, or they have levels")
-_NOT_APPLICABLE = (_OFF_THE_WHEEL, _SINGLE_LABELS, _NO_NUMBERS, _NO_CATEGORIES)
+_NOT_APPLICABLE = (_OFF_THE_WHEEL, _SINGLE_LABELS, _NO_NUMBERS, NO_CATEGORIES)
 
 Coefficients = Mapping[str, Estimate]
 
@@ -88,7 +94,8 @@ class Agreement(Result):
     @property
     def applicable(self) -> dict[str, Estimate]:
         """By key, the coefficients that apply to these answers, with the headline first."""
-        estimates = {name: getattr(self, name) for name in (self.headline_key, *TITLES)}
+        order = TITLES if self.votes.kind == "one" else sorted(TITLES, key=lambda name: name in _NOMINAL)
+        estimates = {name: getattr(self, name) for name in (self.headline_key, *order)}
         return {name: estimate for name, estimate in estimates.items() if estimate not in _NOT_APPLICABLE}
 
     @property
@@ -203,14 +210,10 @@ def measure_agreement(
     def measure(rows: Codes | slice) -> tuple[dict[str, Estimate], list[dict[str, Estimate]], Counts]:
         """On these rows: the coefficients of whole answers, the graded ones of each scale, and the counts."""
         counts, graded = Counts.of(votes.item[rows], votes.answer[rows], len(answers.names)), votes.graded
-        nominal = (
-            dict.fromkeys(_NOMINAL, _NO_CATEGORIES)
-            if graded and answers.labels == (RATED,)
-            else _nominal(counts, categories)
-        )
-        together, by_scale = (
-            graded_coefficients(votes.item[rows], graded.scaled(graded.given[:, rows])) if graded else ({}, [])
-        )
+        if not graded:
+            return _nominal(counts, categories), [], counts
+        together, by_scale = graded_coefficients(votes.item[rows], graded.scaled(graded.given[:, rows]))
+        nominal = dict.fromkeys(_NOMINAL, NO_CATEGORIES) if answers.labels == (RATED,) else _nominal(counts, categories)
         return nominal | together, by_scale, counts
 
     overall, by_scale, counts = measure(slice(None))
@@ -219,9 +222,8 @@ def measure_agreement(
     by_setup = {}
     for rows in filter(len, np.split(order, np.flatnonzero(np.diff(setup[order])) + 1)):
         coefficients, _, own_counts = measure(rows)
-        by_setup[setups[setup[rows[0]]]] = coefficients | (
-            _by_distance(own_counts, votes) if votes.kind == "several" else {}
-        )
+        by_distance = _by_distance(own_counts, votes) if votes.kind == "several" else {}
+        by_setup[setups[setup[rows[0]]]] = coefficients | by_distance
     if levels := votes.levels:
         emotions = {
             name: _on_one_scale(votes.item, given > 0 if levels.kind == "intensities" else given, given) | graded

@@ -48,7 +48,7 @@ class Consensus(Result):
     left_out: dict[str, int]
     """What the filters removed."""
     names: tuple[str, ...] = ()
-    """The emotions or scales that have columns of their own in `items`."""
+    """The columns of `items` that hold an emotion or scale. Each has its name, unless that was taken."""
 
     @property
     def new_seeds(self) -> pd.DataFrame:
@@ -155,14 +155,13 @@ def find_consensus(
     trusted = (people["score"] >= TRUSTED_SCORE) & (people["low"] >= _TRUSTED_LOW) & ~people["flagged"]
     vouching = heard & trusted.to_numpy()[votes.annotator]
     backing, against = (totals(votes.item, vouching & side, size) for side in (found.agrees, ~found.agrees))
+    confidence = found.belief if found.calibrated is None else found.calibrated
     table = pd.DataFrame(
         {
             "item": votes.items,
             "text": named(*votes.item_column("text")[:2]) if "text" in votes.source else "",
             "label": found.label,
-            "confidence": np.where(by_votes, found.belief if found.calibrated is None else found.calibrated, 1).round(
-                6
-            ),
+            "confidence": np.where(by_votes, confidence, 1).round(6),
             "votes": totals(votes.item, heard, size).astype(int),
             "agreeing": totals(votes.item, heard & found.agrees, size).astype(int),
             "counts": found.counts,
@@ -172,7 +171,8 @@ def find_consensus(
             "earned_seed": by_votes & ~disputed & (found.belief >= SEED_CONFIDENCE) & (backing >= 2) & (against == 0),
         }
     )
-    table = table.assign(**{own_name(name) if name in table else name: cells for name, cells in found.columns.items()})
+    headings = {name: own_name(name) if name in table else name for name in found.columns}
+    table = table.assign(**{headings[name]: cells for name, cells in found.columns.items()})
     table = table.assign(**_own_columns(votes, table.columns))
     voted = ~by_votes | (table["votes"] > 0)
     kept = voted & (table["confidence"] >= min_confidence)
@@ -182,7 +182,8 @@ def find_consensus(
         "items under the least confidence": int((voted & ~kept).sum()),
     }
     items = table if kept.all() else table[kept].reset_index(drop=True)
-    return Consensus(votes.tally, items, ranks, found.calibrated is not None, left_out, found.names)
+    names = tuple(headings[name] for name in found.names)
+    return Consensus(votes.tally, items, ranks, found.calibrated is not None, left_out, names)
 
 
 class _Found(NamedTuple):
@@ -208,26 +209,19 @@ def _by_vote(ranks: Ranks, trust: Trust, heard: Mask, weighed: Mask, method: str
     verdicts = decide(ballots, model, slice(None), ballots.item, len(ballots.seed))
     calibrated = calibrate(verdicts.belief, ballots, model)
     settled = np.where(votes.decision != MISSING, votes.decision, votes.seed)
-    answer, names = (
-        np.where(settled == MISSING, verdicts.answer, settled),
-        without_contradictions(votes.answers, verdicts.names),
-    )
-    agrees, weak = (
-        votes.answer == answer[votes.item],
-        (verdicts.belief if calibrated is None else calibrated) < WEAK_CONFIDENCE,
-    )
+    answer = np.where(settled == MISSING, verdicts.answer, settled)
+    names, agrees = without_contradictions(votes.answers, verdicts.names), votes.answer == answer[votes.item]
+    weak = (verdicts.belief if calibrated is None else calibrated) < WEAK_CONFIDENCE
     backing, against = (totals(votes.item, weighed & side, size) for side in (agrees, ~agrees))
     disputed = (backing <= against) | (against > 0) & weak
 
-    emotions, columns = (
-        tuple(compress(votes.answers.labels, ~votes.answers.neutral)) * (votes.kind == "several"),
-        Columns(),
-    )
-    chosen, cast = [split_labels(name, emotions) for name in names] if emotions else [], totals(votes.item, heard, size)
-    for emotion in emotions:
-        ticked = votes.answers.membership[:, votes.answers.labels.index(emotion)][votes.answer]
-        columns[emotion] = np.array([emotion in labels for labels in chosen], dtype=int)[answer]
-        columns[f"{emotion}_share"] = ratio(totals(votes.item, heard & ticked, size), cast).round(4)
+    emotions, columns = tuple[str, ...](), Columns()
+    if votes.kind == "several":
+        emotions = tuple(compress(votes.answers.labels, ~votes.answers.neutral))
+        chosen, cast = [split_labels(name, emotions) for name in names], totals(votes.item, heard, size)
+        for emotion, ticks in zip(emotions, votes.answers.membership.T[~votes.answers.neutral], strict=True):
+            columns[emotion] = np.array([emotion in labels for labels in chosen], dtype=int)[answer]
+            columns[f"{emotion}_share"] = ratio(totals(votes.item, heard & ticks[votes.answer], size), cast).round(4)
     label, (counts, tie) = named(answer, names), _counts(votes, heard)
     return _Found(label, verdicts.belief, calibrated, agrees, disputed, counts, tie, columns, emotions)
 
@@ -261,8 +255,8 @@ def project_labels(
     if theirs is None:
         raise EmoLabelError(f"{name} has no item column (found: {listed(translations.columns)}). Name it with --by.")
     ours = column_named(consensus.items, [own_name(theirs), theirs]) or "item"
-    by_name = [name for name in consensus.names if name not in ("label", "confidence", "text")]
-    originals = consensus.items[["label", "confidence", "text", *by_name]].rename(columns={"text": "source_text"})
+    originals = consensus.items[["label", "confidence", "text", *consensus.names]]
+    originals = originals.rename(columns={"text": "source_text"})
     originals.index = pd.Index(map_cells(consensus.items[ours], identifier))
     originals = originals[originals.index != ""]
     if originals.index.has_duplicates:

@@ -48,7 +48,7 @@ def render_report(
         title: The page's heading.
     """
     votes = read_votes(source, scheme=scheme, seeds=seeds, gold=gold)
-    if pseudonyms:
+    if pseudonyms and not votes.anonymous:
         votes = _with_pseudonyms(votes)
     analyses = Analyses(votes, measure_agreement(votes), find_consensus(votes), measure_effects(votes))
     return _template().render(
@@ -56,7 +56,7 @@ def render_report(
         analyses=analyses,
         title=title or "Annotation report",
         verdict=verdict_of(analyses),
-        wheel=wheel_plot(analyses.label_votes),
+        wheel=None if votes.kind == "ratings" else wheel_plot(analyses.label_votes),
         methods=methods_paragraph(analyses),
         latex=latex_table(analyses),
     )

@@ -4,13 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from emolabel_models.agreement.graded import SPLIT_HALF
+from emolabel_models.agreement.summary import TITLES
 from emolabel_models.phrases import counted, listed
 from emolabel_models.report.analyses import Analyses
-from emolabel_models.votes.cells import named
+from emolabel_models.votes.cells import MISSING
 
 # Krippendorff's own thresholds (Content Analysis, 2004).
 RELIABLE, TENTATIVE = 0.8, 0.667
 _FEWEST_VOTES_TO_NAME = 20
+_SAME = {
+    "one": "the same label",
+    "several": "exactly the same labels",
+    "intensities": "exactly the same emotions, whatever their levels,",
+    "ratings": "the same rating",
+}
 
 
 class Verdict(NamedTuple):
@@ -34,48 +42,58 @@ def verdict_of(analyses: Analyses) -> Verdict:
 
 
 def _headline(analyses: Analyses) -> tuple[str, str]:
-    alpha = analyses.agreement.krippendorff_alpha
+    alpha, answer = analyses.agreement.headline[1], "rating" if analyses.votes.levels else "label"
     if alpha.value is None:
         return "unknown", "Agreement cannot be measured on these annotations."
     opening = f"Agreement is {alpha.wording}"
     if alpha.value < TENTATIVE:
-        return "weak", f"Agreement is too low to rely on one person's label (alpha {alpha.value:.2f})."
+        return "weak", f"Agreement is too low to rely on one person's {answer} (alpha {alpha.value:.2f})."
     if alpha.low is None or alpha.low < TENTATIVE - 0.1:
         return "tentative", f"{opening}, on too few items to be sure of it."
     if alpha.value < RELIABLE:
         return "tentative", f"{opening}: enough for tentative conclusions."
-    return "good", f"{opening}: the labels are reliable."
+    return "good", f"{opening}: the {answer}s are reliable."
 
 
 def _agreement(analyses: Analyses) -> str:
-    alpha, raw = analyses.agreement.krippendorff_alpha, analyses.agreement.raw_agreement
+    agreement, (headline, alpha) = analyses.agreement, analyses.agreement.headline
     if alpha.value is None:
         return f"Alpha is undefined because {alpha.reason}."
     interval = "" if alpha.low is None else f" (95% interval {alpha.low:.2f} to {alpha.high:.2f})"
-    answer = "exactly the same labels" if analyses.votes.answers.multi_label else "the same label"
-    near = "".join(
-        f" Counting near misses, {title[0].lower()}{title[1:]} is {float(estimate):.2f}."
-        for title, estimate in analyses.agreement.by_distance.items()
+    answer, raw = _SAME[analyses.votes.kind], agreement.raw_agreement.value
+    sentences = [] if raw is None else [f"Two annotators give a text {answer} {raw:.0%} of the time."]
+    sentences.append(
+        f"Allowing for chance{'' if analyses.votes.kind == 'one' else ' and for near misses'}, "
+        f"{_in_sentence(headline)} is {alpha.value:.2f}{interval}, where {RELIABLE:.2f} is the usual mark for "
+        f"reliable data and {TENTATIVE:.2f} for tentative conclusions."
     )
-    return (
-        f"Two annotators give a text {answer} {raw.value:.0%} of the time. Allowing for chance, "
-        f"Krippendorff's alpha is {alpha.value:.2f}{interval}, where {RELIABLE:.2f} is the usual mark for reliable "
-        f"data and {TENTATIVE:.2f} for tentative conclusions.{near}"
-    )
+    for title, estimate in agreement.by_distance.items():
+        if title == TITLES[SPLIT_HALF]:
+            sentences.append(f"An item's mean rating has a split-half reliability of {estimate:.2f}.")
+        elif title != headline:
+            sentences.append(f"{title} is {estimate:.2f}.")
+    return " ".join(sentences)
+
+
+def _in_sentence(title: str) -> str:
+    """A coefficient's `title`, with a capital only where that belongs to someone's name."""
+    return title if "'" in title else title[0].lower() + title[1:]
 
 
 def _weak_spots(analyses: Analyses) -> str:
     table = analyses.agreement.by_emotion.dropna(subset="alpha").sort_values("alpha")
     table = table[table["votes"] >= _FEWEST_VOTES_TO_NAME]
-    mixed = np.triu(analyses.coincidences.to_numpy(), k=1)
-    if len(table) < 3 or not mixed.any():
+    # Of two labels, each is the other's absence, so they have one alpha.
+    if len(table) < 2 + (analyses.votes.kind == "one") or table["alpha"].nunique() < 2:
         return ""
-    worst, best = table.iloc[0], table.iloc[-1]
+    worst, best = (f"{row['emotion']} ({row['alpha']:.2f})" for row in (table.iloc[0], table.iloc[-1]))
+    if analyses.votes.levels:
+        return f"People agree least on {worst} and most on {best}."
+    mixed = np.triu(analyses.coincidences.to_numpy(), k=1)
     first, second = (analyses.coincidences.index[place] for place in divmod(int(mixed.argmax()), len(mixed)))
     return (
-        f"People agree least on {worst['emotion']} ({worst['alpha']:.2f}) and most on {best['emotion']} "
-        f"({best['alpha']:.2f}). The commonest mix-up is between {first} and {second}, which makes up "
-        f"{mixed.max() / mixed.sum():.0%} of all disagreement."
+        f"People agree least on {worst} and most on {best}. The commonest mix-up is between {first} and {second}, "
+        f"which makes up {mixed.max() / mixed.sum():.0%} of all disagreement."
     )
 
 
@@ -95,23 +113,25 @@ def _annotators(analyses: Analyses) -> str:
 
 def _data_set(analyses: Analyses) -> str:
     items = analyses.consensus.items
-    disputed, alone = (
-        int(items["disputed"].sum()),
-        int(((items["votes"] == 1) & (items["decided_by"] == "votes")).sum()),
-    )
+    disputed = int(items["disputed"].sum())
+    alone = int(((items["votes"] == 1) & (items["decided_by"] == "votes")).sum())
     doubt = (
         f"On {disputed:,} ({disputed / len(items):.0%}) it is disputed and worth a second look."
         if disputed
         else "None is disputed."
     )
     unchecked = f" On {alone:,} it rests on a single vote." if alone else ""
-    return f"There is a consensus label for {counted(len(items), 'item')}. {doubt}{unchecked}{_against_gold(analyses)}"
+    return f"There is a consensus for {counted(len(items), 'item')}. {doubt}{unchecked}{_against_gold(analyses)}"
 
 
 def _against_gold(analyses: Analyses) -> str:
-    items, gold = analyses.consensus.items, named(analyses.votes.gold, analyses.votes.answers.names)
-    judged = (gold != "") & (items["decided_by"] != "seed")
+    votes, items = analyses.votes, analyses.consensus.items
+    judged = (votes.gold != MISSING) & (items["decided_by"] != "seed").to_numpy()
     if not judged.any():
         return ""
-    matching = (items["label"] == gold)[judged].mean()
-    return f" It matches the gold label on {matching:.0%} of the {counted(judged.sum(), 'item')} that can test it."
+    if levels := votes.levels:
+        found = items[list(analyses.consensus.names)].to_numpy(float, na_value=np.nan).T
+        claim, right = "is within a quarter of the range of the gold levels", levels.near(found, levels.gold)
+    else:
+        claim, right = "matches the gold label", items["label"].to_numpy() == votes.spelt("gold")
+    return f" It {claim} on {right[judged].mean():.0%} of the {counted(judged.sum(), 'item')} that can test it."

@@ -22,6 +22,7 @@ class Suggestions:
     """The model's first label, shown or not. MISSING where unknown; past the last label where nobody chose it."""
     took_first: Mask
     on_list: Mask
+    """A neutral answer is, since screens show it after every shortlist."""
 
 
 def read_suggestions(votes: Votes) -> Suggestions:
@@ -72,6 +73,7 @@ def _read(votes: Votes, column: pd.Series | None) -> tuple[Codes, Mask]:
             if key in place_of or key not in NO_VALUE
         ]
         first[code], listed[code, places] = places[0] if places else MISSING, True
-    pairs, pair = np.unique(codes * len(votes.answers.names) + votes.answer, return_inverse=True)
+    listed[:, :-1] |= votes.answers.neutral
+    pair, pairs = pd.factorize(codes * len(votes.answers.names) + votes.answer, size_hint=1024)
     lists, answers = np.divmod(pairs, len(votes.answers.names))
-    return first[codes], (listed[lists, :-1] & votes.answers.membership[answers]).sum(axis=1)[pair] > 0
+    return first[codes], (listed[lists, :-1] & votes.answers.membership[answers]).any(axis=1)[pair]

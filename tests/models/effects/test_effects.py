@@ -112,3 +112,26 @@ def test_what_cannot_be_measured_says_why():
     result = measure_effects(study(0)[["item", "annotator", "label"]]).to_dict()
     assert (result["time_saved"], result["anchoring"]["value"]) == ({}, None)
     assert "no vote was cast with a suggestion" in result["anchoring"]["reason"]
+
+
+def test_a_neutral_answer_is_not_under_other():
+    table = pd.DataFrame({"item": range(4), "annotator": "a", "label": ["joy", "fear", "neutral", "anger"]})
+    positions = measure_effects(table.assign(shown="joy|fear")).positions
+    assert positions[["first", "lower_on_list", "other"]].to_numpy().tolist() == [[0.25, 0.5, 0.25]]
+
+
+def test_intensities_have_weighted_kappas_times_and_anchoring():
+    votes, truth = Panel(items=200).sample(0)
+    random = np.random.default_rng(0)
+    shown = random.random(len(votes)) < 0.5
+    table = votes.assign(
+        setup=np.where(shown, "default", "no-pre"),
+        suggested="fear|joy",
+        intensity_fear=votes["intensity_fear"].mask(shown & (votes["intensity_fear"] == 0), 1),
+        lead_time=random.lognormal(2, 0.1, len(votes)) * np.where(shown, 0.8, 1),
+    )
+    found = measure_effects(table, gold=truth.reset_index())
+    assert found.time_saved["saved"].item() == pytest.approx(0.2, abs=0.02)
+    assert found.anchoring["anchoring"][0] == pytest.approx((votes["intensity_fear"] == 0).mean(), abs=0.06)
+    assert found.kappa_title == "Weighted kappa against gold"
+    assert found.kappa["no-pre"].mean() > found.kappa["default"].mean() > 0.6

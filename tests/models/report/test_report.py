@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import emolabel_models
-from benchmarks.crowds import Crowd
+from benchmarks.crowds import Crowd, Panel
 from emolabel_config.schemes import get_scheme
 from emolabel_models import measure_agreement, render_report
 
@@ -93,6 +93,38 @@ def test_any_small_table_gives_a_page(rows, dropped):
     page = render_report(table.drop(columns=list(dropped), errors="ignore"))
     assert "Votes analysed" in page
     assert not re.search(r"\bnan\b|\binf\b|None(?! is)", page)
+
+
+LEVELS = {name: CELLS[name] for name in ("item", "annotator", "setup", "suggested", "lead_time")} | {
+    "joy": st.sampled_from([0, 1, 3, None]),
+    "votes": st.sampled_from([0, 2, 0.5, None]),
+}
+
+
+@given(
+    st.lists(st.fixed_dictionaries(LEVELS), max_size=12),
+    st.sets(st.sampled_from(["annotator", "setup", "suggested", "lead_time", "votes"])),
+    st.sampled_from(["intensity_", "rating_"]),
+    st.sampled_from([{}, {"seeds": {1: "joy=1"}}, {"gold": {0: "joy=2", 1: "joy=0"}}]),
+)
+def test_any_small_table_of_levels_gives_a_page(rows, dropped, prefix, known):
+    table = pd.DataFrame([{"item": 9, "annotator": "A", "joy": 1}, *rows]).drop(columns=list(dropped), errors="ignore")
+    page = render_report(table.rename(columns={name: prefix + name for name in ("joy", "votes")}), **known)
+    assert "Votes analysed" in page
+    assert not re.search(r"\bnan\b|\binf\b|None(?! is)|\brated</", page)
+
+
+@pytest.mark.parametrize(
+    ("kind", "title", "topic"), [("intensities", "Ordinal", "emotion"), ("ratings", "Interval", "scale")]
+)
+def test_levels_are_reported_by_their_own_coefficients(kind, title, topic):
+    votes, truth = Panel(items=100, kind=kind).sample(0)
+    page, alpha = html.unescape(render_report(votes, gold=truth.reset_index())), measure_agreement(votes).headline[1]
+    assert f"{title.lower()} alpha is {alpha:.2f}" in page
+    assert f"{title} alpha was {alpha:.3f}" in page and f"Overall & 100 & {alpha:.3f}" in page
+    assert f"<h3>By {topic}</h3>" in page and "Weighted kappa between" in page and ">Offset<" in page
+    assert ("Plutchik" in page) == (kind == "intensities")
+    assert not re.search("Cohen|Dawid", page)
 
 
 def test_the_methods_give_what_only_some_data_have():
