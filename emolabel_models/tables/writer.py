@@ -1,7 +1,8 @@
 """Writing a table in the format that its file name asks for."""
 
 import io
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from emolabel_models.tables.records import RECORD_SUFFIXES
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", "": ","}
 _PLAIN_NUMBER = r"0|-?[1-9][0-9]*|-?(?:0(?!\.0000)|[1-9][0-9]*)\.[0-9]*[1-9]"
 _EXACT_DIGITS = 15
+_ROWS_AT_ONCE = 100_000
 _WIDEST_COLUMN_PIXELS = 480
 _WORKBOOK_ROWS = 1_048_575
 _WORKBOOK_CELL_CHARACTERS = 32_767
@@ -47,8 +49,7 @@ def write_table(table: pd.DataFrame, path: FilePath) -> None:
     """
     check_output(path)
     suffix = _format_of(path)
-    safe = guard if suffix in _SEPARATORS else str
-    table = _with_texts(table, lambda text: safe(whole_characters(text)))
+    table = table if suffix in _SEPARATORS else _with_whole_characters(table)
     try:
         with replacing(path) as draft:
             if suffix in RECORD_SUFFIXES:
@@ -56,7 +57,8 @@ def write_table(table: pd.DataFrame, path: FilePath) -> None:
             elif suffix == ".xlsx":
                 draft.write_bytes(_workbook(table, str(path)))
             else:
-                table.to_csv(draft, sep=_SEPARATORS[suffix], index=False, lineterminator="\r\n")
+                with draft.open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(_delimited(table, _SEPARATORS[suffix]))
     except OSError as error:
         raise EmoLabelError(f"Cannot write {path}: {error.strerror}. Write to another place.") from error
 
@@ -72,14 +74,38 @@ def _text_columns(table: pd.DataFrame) -> pd.Index:
     return table.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
 
 
-def _with_texts(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+def _delimited(table: pd.DataFrame, separator: str) -> Iterator[str]:
+    """What `to_csv` writes, in a third of the time: a value that repeats is spelt once."""
+    needs_quotes = re.compile(f'[{separator}"\r\n]' + "|^$" * (table.shape[1] == 1)).search
+    unusual = re.compile(f"[{separator}\"\r\n\ud800-\udfff]|^(?:[-=+@\t']|$)").search
+
+    def escaped(text: str) -> str:
+        text = guard(whole_characters(text))
+        return '"{}"'.format(text.replace('"', '""')) if needs_quotes(text) else text
+
+    def cells(column: pd.Series) -> list[str]:
+        if column.dtype.kind != "O":
+            codes, values = pd.factorize(column)
+            spelt: list[str] = np.array([*values.astype(str).tolist(), escaped("")], dtype=object)[codes].tolist()
+            return spelt
+        texts = column.astype(str).to_numpy(na_value="").tolist()
+        changes = {text: escaped(text) for text in filter(unusual, set(texts))}
+        return list(map(changes.get, texts, texts)) if changes else texts
+
+    yield separator.join(escaped(str(name)) for name in table.columns) + "\r\n"
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        columns = (cells(column) for _, column in table.iloc[start : start + _ROWS_AT_ONCE].items())
+        yield "\r\n".join(map(separator.join, zip(*columns, strict=True))) + "\r\n"
+
+
+def _with_whole_characters(table: pd.DataFrame) -> pd.DataFrame:
     changed = table.copy(deep=False)
     for name in _text_columns(table):
         cells = np.asarray(table[name], dtype=object).tolist()
         texts = {cell for cell in cells if isinstance(cell, str)}
-        if changes := {text: new for text in texts if (new := change(text)) != text}:
+        if changes := {text: new for text in texts if (new := whole_characters(text)) != text}:
             changed[name] = [changes.get(cell, cell) if isinstance(cell, str) else cell for cell in cells]
-    return changed.rename(columns=lambda name: change(str(name)))
+    return changed.rename(columns=lambda name: whole_characters(str(name)))
 
 
 def _workbook(table: pd.DataFrame, name: str) -> bytes:

@@ -24,6 +24,25 @@ def test_no_csv_cell_starts_a_formula_and_numbers_stay_numbers(tmp_path):
     assert {score for _, score in rows[1:]} == {"-0.5"}
 
 
+COLUMNS = {
+    "str": st.text(' a,"\r\n\té\0', max_size=4).filter(lambda text: not text.startswith(("\t", "\r"))),
+    "float64": st.floats(allow_infinity=False).filter(bool),
+    "Int64": st.integers(-5, 5),
+    "boolean": st.booleans(),
+    "object": st.sampled_from([1, True, 1.0, "a,b", ["x", "y"]]),
+    "category": st.sampled_from(["a", "b,c"]),
+    "datetime64[s, UTC]": st.just("2027-01-02 12:00"),
+}
+
+
+@given(st.data(), st.sets(st.sampled_from(list(COLUMNS)), min_size=1), st.sampled_from([",", "\t"]))
+def test_delimited_text_is_what_pandas_writes(tmp_path_factory, data, kinds, separator):
+    cells = {kind: data.draw(st.lists(st.none() | COLUMNS[kind], min_size=3, max_size=3)) for kind in sorted(kinds)}
+    table = pd.DataFrame({kind: pd.Series(column, dtype=kind) for kind, column in cells.items()})
+    write_table(table, path := tmp_path_factory.getbasetemp() / ("out.csv" if separator == "," else "out.tsv"))
+    assert path.read_bytes().decode() == table.to_csv(sep=separator, index=False, lineterminator="\r\n")
+
+
 def test_a_workbook_holds_no_formula(tmp_path):
     times = pd.Timestamp("2027-01-02 12:00", tz="Europe/Paris")
     write_table(pd.DataFrame({"text": FORMULAS, "created_at": times}), tmp_path / "out.xlsx")
