@@ -75,14 +75,16 @@ def fit_dawid_skene(trust: Trust, independence: Floats) -> LabelModel:
     """
     ballots, choices, start, tables = trust.ballots, trust.ballots.choices, trust_model(trust), _Tables(trust)
     votes = _incidence(ballots.item, choices.of_vote, len(ballots.seed), len(choices.label))
-    seeds, voted = np.flatnonzero(ballots.seed != MISSING), np.diff(votes.indptr) > 0
+    seeds, unvoted = np.flatnonzero(ballots.seed != MISSING), np.flatnonzero(np.diff(votes.indptr) == 0)
     evidence, prior, counts = start.evidence, start.prior, np.zeros_like(start.evidence)
     work = len(ballots.item) + len(ballots.seed) * ballots.label_count + evidence.size
     for round_ in range(np.clip(_WORK // work, _FEWEST_ROUNDS, _MOST_ROUNDS)):
-        beliefs = softmax(np.add((votes @ evidence).T, prior[:, None], order="C"))
+        # Single precision is enough for one item's belief, and its exponentials are far quicker.
+        beliefs = softmax(np.add((votes @ evidence).T, prior[:, None], order="C", dtype=np.float32))
         beliefs[:, seeds] = np.arange(ballots.label_count)[:, None] == ballots.seed[seeds]
-        shares = (beliefs.sum(axis=1, where=voted) + 1) / (voted.sum() + ballots.label_count)
-        previous, counts = counts, votes.T @ beliefs.T
+        beliefs[:, unvoted] = 0
+        shares = (beliefs.sum(axis=1).astype(float) + 1) / (len(ballots.seed) - len(unvoted) + ballots.label_count)
+        previous, counts = counts, votes.T @ beliefs.T.astype(float, order="C")
         tables.fit(counts)
         if round_ in _CHOOSE_AT:
             tables.choose_strength(beliefs, evidence)
@@ -140,7 +142,7 @@ class _Tables:
     def choose_strength(self, beliefs: Floats, evidence: Floats) -> None:
         """Take the strength that best predicts a vote from its item's other votes and its annotator's other items."""
         stride = 1 + len(self.ballots.item) * self.ballots.label_count // _HELD_OUT_CELLS
-        choice, own = self.choices.of_vote[::stride], beliefs[:, self.ballots.item[::stride]]
+        choice, own = self.choices.of_vote[::stride], beliefs[:, self.ballots.item[::stride]].astype(float)
         others = softmax(np.log(own + 1e-300) - evidence[choice].T).T
         counts, seen = np.maximum(self.counts[choice] - own.T, 0), self.seen[choice] - own.T
         usual = self.usual[choice]

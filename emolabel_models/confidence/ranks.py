@@ -87,7 +87,6 @@ class Ranks(Result):
         seeds = totals(votes.annotator[on_seed], size=len(votes.annotators))
         right = totals(votes.annotator[on_seed], votes.matches("seed", on_seed), len(seeds))
         agreeing = totals(votes.annotator, _backing(votes, others))
-        timed = ~np.isnan(votes.seconds)
         table = pd.DataFrame(
             {
                 "annotator": votes.annotators,
@@ -99,7 +98,7 @@ class Ranks(Result):
                 "seeds": seeds.astype(int),
                 "seed_accuracy": ratio(right, seeds),
                 "agreement": ratio(agreeing, totals(votes.annotator, others > 0)),
-                "median_seconds": pd.Series(votes.seconds[timed]).groupby(votes.annotator[timed]).median(),
+                "median_seconds": votes.median_seconds,
             }
         )
         if isinstance(self.trust, Raters):

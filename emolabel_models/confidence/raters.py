@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emolabel_models.confidence.trust import FIRST_SCORE, USUAL_SCORE, Credits, gates_from, next_scores
+from emolabel_models.confidence.trust import FIRST_SCORE, LARGE_JOB, USUAL_SCORE, Credits, gates_from, next_scores
 from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, ratio, totals
 from emolabel_models.votes.levels import Levels
 from emolabel_models.votes.votes import Votes
@@ -103,8 +103,9 @@ def fit_raters(votes: Votes, levels: Levels, ignored: Mask) -> Raters:
         if not round_:
             at_chance = _is_at_chance(got * heard[who], evidence * heard[who], who)
         known = totals(who, evidence) * heard
-        previous, (scores, usual) = scores, next_scores(scores, usual, totals(who, got), known, heard, lone_pair)
-        if np.abs(scores - previous) @ workload < _SETTLED * min(1, len(votes) / 100_000):
+        previous, leap = scores, len(votes) > LARGE_JOB and not round_
+        scores, usual = next_scores(scores, usual, totals(who, got), known, heard, lone_pair, leap)
+        if np.abs(scores - previous) @ workload < _SETTLED * min(1, len(votes) / LARGE_JOB):
             break
     if (sound := scores * gates >= _SOUND_SCORE).any():
         offsets -= np.median(offsets[:, sound], axis=1, keepdims=True)

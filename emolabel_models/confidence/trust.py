@@ -20,7 +20,7 @@ from emolabel_models.votes.suggestions import read_suggestions
 PRIOR_EVIDENCE = 3
 FIRST_SCORE, USUAL_SCORE, _ROUNDS = 0.5, 0.7, 30
 # A large job stops once scores move by far less than their sampling error.
-_LARGE_JOB, _SETTLED = 100_000, 5e-4
+LARGE_JOB, _SETTLED = 100_000, 5e-4
 # Suggestions sway everyone a little. Leaving the model this often where it errs costs nothing.
 _ENOUGH_DEPARTURES = 0.4
 # However good the model seems, a person who never leaves it has shown no judgement of their own.
@@ -148,9 +148,9 @@ def gates_from(support: Floats) -> Floats:
 
 
 def next_scores(
-    scores: Floats, usual: float, got: Floats, evidence: Floats, heard: Mask, lone_pair: bool
+    scores: Floats, usual: float, got: Floats, evidence: Floats, heard: Mask, lone_pair: bool, leap: bool
 ) -> tuple[Floats, float]:
-    """Half a step towards the fixed point: the new scores, and the new usual score.
+    """A step towards the fixed point: the new scores, and the new usual score.
 
     Args:
         scores: Each annotator's so far.
@@ -159,10 +159,12 @@ def next_scores(
         evidence: What a perfect annotator could expect in their place.
         heard: Those whose votes carry weight.
         lone_pair: Whether they are two, who cannot be told apart. Their `got` and `evidence` are then evened out.
+        leap: Whether to go all the way, which spares a large job a third of its rounds. Later, scores would swing.
     """
     if lone_pair:
         got[heard], evidence[heard] = got[heard].mean(), evidence[heard].mean()
-    scores = (scores + np.clip((got + PRIOR_EVIDENCE * usual) / (evidence + PRIOR_EVIDENCE), 0, 1)) / 2
+    earned = np.clip((got + PRIOR_EVIDENCE * usual) / (evidence + PRIOR_EVIDENCE), 0, 1)
+    scores = earned if leap else (scores + earned) / 2
     return scores, ((scores[heard] ** 2).sum() + USUAL_SCORE) / (scores[heard].sum() + 1)
 
 
@@ -173,17 +175,18 @@ def _fixed_point(ballots: Ballots, gates: Floats) -> Trust:
     heard = workload * gates > 0
     lone_pair = bool(heard.sum() == 2 and (ballots.seed == MISSING).all())
     trust = Trust(ballots, np.full(people, FIRST_SCORE), gates, np.zeros(people), ballots.shares, lone_pair)
-    for _ in range(_ROUNDS):
+    large = len(ballots.item) > LARGE_JOB
+    for round_ in range(_ROUNDS):
         got, evidence, mass = np.zeros(people), np.zeros(people), np.zeros(ballots.label_count)
         for block, judged in trust.judgements():
             np.add.at(got, ballots.annotator[block.votes], judged.got)
             np.add.at(evidence, ballots.annotator[block.votes], judged.evidence)
             mass += (judged.beliefs * voted[block.items]).sum(axis=1)
         evidence = np.maximum(evidence, 0)
-        scores, usual = next_scores(trust.scores, usual, got, evidence, heard, lone_pair)
+        scores, usual = next_scores(trust.scores, usual, got, evidence, heard, lone_pair, large and not round_)
         step = np.abs(scores - trust.scores)
         trust = replace(trust, scores=scores, evidence=evidence, shares=(mass + 1) / (voted.sum() + len(mass)))
-        if len(ballots.item) > _LARGE_JOB and (step * workload).sum() < _SETTLED:
+        if large and (step * workload).sum() < _SETTLED:
             break
     return trust
 

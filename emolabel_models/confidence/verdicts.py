@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 
 from emolabel_config.answer import Answer
 from emolabel_models.confidence.ballots import Ballots
@@ -77,6 +76,7 @@ def calibrate(belief: Floats, ballots: Ballots, model: LabelModel) -> Floats | N
     if len(seeds) < SEEDS_NEEDED:
         return None
     from scipy.optimize import minimize
+    from scipy.special import expit
 
     claimed, right = _trials(ballots, model, seeds, sizes)
     odds, weight = _log_odds(claimed), len(seeds) / len(claimed)
@@ -110,5 +110,5 @@ def _trials(ballots: Ballots, model: LabelModel, seeds: Codes, sizes: Floats) ->
 
 
 def _log_odds(probability: Floats) -> Floats:
-    odds: Floats = logit(probability.clip(1e-4, 1 - 1e-4))
+    odds: Floats = -np.log(1 / probability.clip(1e-4, 1 - 1e-4) - 1)
     return odds

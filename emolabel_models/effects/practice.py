@@ -5,7 +5,7 @@ follow the baseline (`follows_one_way`), and then by comparing votes at the same
 """
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -85,49 +85,51 @@ def contrasts(
         cluster: Votes whose errors may go together.
         own_pace: Whether each group also learns at a pace of its own.
     """
-    from scipy import sparse
-
-    def indicators(*factors: tuple[Codes, Floats]) -> Any:
-        """For each factor, a column for each of its codes, which holds the values there."""
-        starts = np.cumsum([0, *(codes.max() + 1 for codes, _ in factors)])
-        columns = np.column_stack([codes + start for (codes, _), start in zip(factors, starts, strict=False)]).ravel()
-        cells = np.column_stack([values for _, values in factors]).ravel()
-        return sparse.csr_array((cells, columns, np.arange(0, len(cells) + 1, len(factors))))
-
-    def unit(codes: Codes, values: Floats) -> tuple[Codes, Floats]:
-        return codes, values / np.sqrt(totals(codes, values**2) + 1e-12)[codes]
-
-    count, ones = len(outcome), np.ones(len(outcome))
-    by_group = [unit(group, ones)]
-    if own_pace:
-        pace = np.sqrt(earlier)
-        by_group.append(unit(group, pace - ratio(totals(group, pace), totals(group))[group]))
+    count, groups, setups = len(outcome), int(group.max()) + 1, int(setup.max()) + 1
     uses = np.bincount(earlier)
     stage = ((np.cumsum(uses) - uses) * np.clip(count // _VOTES_A_STAGE, 1, _MOST_STAGES) // count)[earlier]
-    levels, design = indicators(*by_group), indicators(unit(setup, 1.0 * (setup > 0)), unit(stage, ones))
+    stages = int(stage.max()) + 1
+    # The design has a row for each setup at each stage, and columns of length 1 over the votes.
+    cell = setup * stages + stage
+    design = np.hstack([np.eye(setups).repeat(stages, axis=0), np.tile(np.eye(stages), (setups, 1))])
+    design[:, 0], in_cell = 0, totals(cell, size=len(design))
+    lengths = np.sqrt(in_cell @ design + 1e-12)
+    design /= lengths
+    levels = [(1 / np.sqrt(totals(group) + 1e-12))[group]]
+    if own_pace:
+        pace = np.sqrt(earlier)
+        pace -= ratio(totals(group, pace), totals(group))[group]
+        levels.append(pace / np.sqrt(totals(group, pace**2) + 1e-12)[group])
 
-    # The columns of `levels` are orthonormal, so the groups drop out and leave a small system (Frisch-Waugh).
+    # A group's `levels` are orthonormal, so the groups drop out and leave a small system (Frisch-Waugh).
     def within(values: Floats) -> Floats:
-        rest: Floats = values - levels @ (levels.T @ values)
-        return rest
+        for level in levels:
+            values = values - level * totals(group, level * values)[group]
+        return values
 
-    columns = design.T.tocsr()
-    overlap = columns @ levels
-    normal = (columns @ design - overlap @ overlap.T).toarray()
+    normal = design.T * in_cell @ design
+    for level in levels:
+        by_factor = [
+            totals(group * size + codes, level, groups * size).reshape(groups, size)
+            for codes, size in ((setup, setups), (stage, stages))
+        ]
+        by_factor[0][:, 0] = 0
+        overlap = np.hstack(by_factor)
+        normal -= overlap.T @ overlap / np.outer(lengths, lengths)
     sizes, axes = np.linalg.eigh(normal)
     known = axes[:, sizes > 1e-8]
     inverse = known / sizes[sizes > 1e-8] @ known.T
-    fitted = inverse @ (columns @ within(outcome))
-    errors = within(outcome - design @ fitted)
-    spare = max(0, count - round((levels.data**2).sum()) - known.shape[1])
+    fitted = inverse @ (totals(cell, within(outcome), len(design)) @ design)
+    errors = within(outcome - (design @ fitted)[cell])
+    spare = max(0, count - round(sum(level @ level for level in levels)) - known.shape[1])
     clusters = int(np.count_nonzero(np.bincount(cluster)))
 
     found = []
-    for place, size in enumerate(np.sqrt(totals(setup))[1:], 1):
+    for place, size in enumerate(lengths[1:setups], 1):
         if (known[place] ** 2).sum() < 1 - 1e-6:  # The setup cannot be told from the groups and stages.
             found.append(Contrast())
             continue
-        influence = within(design @ inverse[place]) * errors / size
+        influence = within((design @ inverse[place])[cell]) * errors / size
         alone = (influence**2).sum() * count / spare if spare else np.nan
         together = (totals(cluster, influence) ** 2).sum() * clusters / max(clusters - 1, 1)
         found.append(Contrast(float(fitted[place] / size), float(np.sqrt(np.maximum(alone, together))), spare))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.effects.practice import NO_COMPARISON, ONE_WAY, contrasts, follows_one_way
 from emolabel_models.setups import NO_SHORTLIST
-from emolabel_models.votes.cells import Codes, Floats
+from emolabel_models.votes.cells import Codes, Floats, medians, ratio, totals
 from emolabel_models.votes.votes import Votes
 
 IDLE_SECONDS, IDLE_MULTIPLE = 60, 10
@@ -21,16 +21,22 @@ _COLUMNS = ["setup", "annotators", "saved", "low", "high", "saved_on_means", "re
 
 def active_seconds(votes: Votes) -> Floats:
     """The lead times of the `votes`, and NaN where it is missing or the tab was idle."""
-    usual = pd.Series(votes.seconds).groupby(votes.annotator).transform("median").to_numpy()
-    return np.where(votes.seconds > np.maximum(IDLE_SECONDS, IDLE_MULTIPLE * usual), np.nan, votes.seconds)
+    limits = np.maximum(IDLE_SECONDS, IDLE_MULTIPLE * votes.median_seconds)
+    return np.where(votes.seconds > limits[votes.annotator], np.nan, votes.seconds)
 
 
 def time_cells(timed: pd.DataFrame) -> pd.DataFrame:
     """By annotator and setup: the count, total and median of the `timed` votes' seconds, and their logs' variance."""
-    groups = timed.assign(log=np.log(timed["seconds"])).groupby(["annotator", "setup"], observed=True)
-    return groups.agg(
-        n=("seconds", "size"), total=("seconds", "sum"), median=("seconds", "median"), scatter=("log", "var")
+    people, setups, seconds = timed["annotator"].cat, timed["setup"].cat, timed["seconds"].to_numpy()
+    cell, cells = pd.factorize(
+        _codes(timed["annotator"]) * len(setups.categories) + _codes(timed["setup"]), size_hint=1024
     )
+    n, logs = totals(cell), np.log(seconds)
+    scatter = ratio(totals(cell, (logs - (totals(cell, logs) / n)[cell]) ** 2), n - 1)
+    person, setup = np.divmod(cells, len(setups.categories))
+    index = pd.MultiIndex([people.categories, setups.categories], [person, setup], names=["annotator", "setup"])
+    columns = {"n": n.astype(int), "total": totals(cell, seconds), "median": medians(cell, seconds, len(n))}
+    return pd.DataFrame(columns | {"scatter": scatter}, index.remove_unused_levels())
 
 
 def measure_savings(timed: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

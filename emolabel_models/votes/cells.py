@@ -133,6 +133,12 @@ def totals(groups: Codes, values: ArrayLike | None = None, size: int = 0) -> Flo
     return np.bincount(groups, None if values is None else np.asarray(values), size).astype(np.float64, copy=False)
 
 
+def medians(groups: Codes, values: Floats, size: int) -> Floats:
+    """The median of the values in each of `size` groups, gaps aside."""
+    by_group = pd.Series(values).groupby(pd.Categorical.from_codes(groups, pd.RangeIndex(size)), observed=False)
+    return by_group.median().to_numpy(float)
+
+
 def occurrences(keys: Codes) -> tuple[Codes, Codes]:
     """The distinct keys in order, and how often each occurs."""
     if keys.max(initial=0) > 4 * len(keys):

@@ -25,6 +25,7 @@ from emolabel_models.votes.cells import (
     code_names,
     factorize,
     map_cells,
+    medians,
     named,
     renumber,
 )
@@ -104,7 +105,8 @@ class Votes:
     @cached_property
     def alike(self) -> Codes:
         """For each vote, how many on its item give that answer, itself included."""
-        cell, _ = pd.factorize(self.item * len(self.answers.names) + self.answer)
+        cell = self.item * len(self.answers.names) + self.answer
+        cell = pd.factorize(cell)[0] if cell.max() > 4 * len(cell) else cell
         return np.bincount(cell)[cell]
 
     @cached_property
@@ -150,6 +152,12 @@ class Votes:
         """Each vote's lead time, and NaN where it is not known."""
         column = self.column("lead_time")
         return np.full(len(self), np.nan) if column is None else read_seconds(column)
+
+    @cached_property
+    def median_seconds(self) -> Floats:
+        """For each annotator."""
+        timed = np.flatnonzero(~np.isnan(self.seconds))
+        return medians(self.annotator[timed], self.seconds[timed], len(self.annotators))
 
     @cached_property
     def setups(self) -> tuple[Codes, list[str]]:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from statsmodels.stats import inter_rater
 
+from benchmarks.crowds import Panel
 from emolabel_models import measure_effects
 
 LABELS = np.array(["anger", "fear", "joy", "neutral"], dtype=object)
