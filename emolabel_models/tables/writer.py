@@ -90,7 +90,7 @@ def _delimited(table: pd.DataFrame, separator: str) -> Iterator[str]:
             return spelt
         texts = column.astype(str).to_numpy(na_value="").tolist()
         changes = {text: escaped(text) for text in filter(unusual, set(texts))}
-        return list(map(changes.get, texts, texts)) if changes else texts
+        return list(map(changes.get, texts, texts, strict=True)) if changes else texts
 
     yield separator.join(escaped(str(name)) for name in table.columns) + "\r\n"
     for start in range(0, len(table), _ROWS_AT_ONCE):

@@ -108,7 +108,8 @@ LEVELS = {name: CELLS[name] for name in ("item", "annotator", "setup", "suggeste
     st.sampled_from([{}, {"seeds": {1: "joy=1"}}, {"gold": {0: "joy=2", 1: "joy=0"}}]),
 )
 def test_any_small_table_of_levels_gives_a_page(rows, dropped, prefix, known):
-    table = pd.DataFrame([{"item": 9, "annotator": "A", "joy": 1}, *rows]).drop(columns=list(dropped), errors="ignore")
+    table = pd.DataFrame([*({"item": 9, "annotator": name, "joy": 1} for name in "AB"), *rows])
+    table = table.drop(columns=list(dropped), errors="ignore")
     page = render_report(table.rename(columns={name: prefix + name for name in ("joy", "votes")}), **known)
     assert "Votes analysed" in page
     assert not re.search(r"\bnan\b|\binf\b|None(?! is)|\brated</", page)
