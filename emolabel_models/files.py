@@ -72,6 +72,8 @@ def encoding_of(content: bytes) -> str:
     >>> encoding_of(b"the 0.1 0.2"), encoding_of(b"caf\\xe9")
     ('utf-8', 'cp1252')
     """
+    if content.isascii() and b"\0" not in content:  # Most large files, which chardet would read to the end.
+        return "utf-8"
     import chardet
 
     telling = _ASCII_SAMPLE_BYTES if content.isascii() else len(content) + 1

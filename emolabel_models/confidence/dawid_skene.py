@@ -86,11 +86,14 @@ def fit_dawid_skene(trust: Trust, independence: Floats) -> LabelModel:
         shares = (beliefs.sum(axis=1).astype(float) + 1) / (len(ballots.seed) - len(unvoted) + ballots.label_count)
         previous, counts = counts, votes.T @ beliefs.T.astype(float, order="C")
         tables.fit(counts)
-        if round_ in _CHOOSE_AT:
+        settled = round_ > _CHOOSE_AT[0] and np.abs(counts - previous).sum() < _SETTLED * len(ballots.item)
+        if round_ in _CHOOSE_AT or (settled and round_ < _CHOOSE_AT[-1]):
+            strength = tables.strength
             tables.choose_strength(beliefs, evidence)
+            settled &= tables.strength == strength
         # Those whom the seeds contradict are studied but do not steer, or colluders could redefine the truth.
         evidence, prior = np.log(tables.chances()) * trust.gates[choices.annotator, None], np.log(shares)
-        if round_ > _CHOOSE_AT[-1] and np.abs(counts - previous).sum() < _SETTLED * len(ballots.item):
+        if settled:
             break
     # Where items are unclear the model can turn a rare label into their bin, so growth past the vote is resisted.
     inflation = np.maximum(0, prior - np.log(_majority_shares(ballots)))

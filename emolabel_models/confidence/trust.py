@@ -20,7 +20,7 @@ from emolabel_models.votes.suggestions import read_suggestions
 PRIOR_EVIDENCE = 3
 FIRST_SCORE, USUAL_SCORE, _ROUNDS = 0.5, 0.7, 30
 # A large job stops once scores move by far less than their sampling error.
-LARGE_JOB, _SETTLED = 100_000, 5e-4
+LARGE_JOB, _SETTLED = 100_000, 1e-3
 # Suggestions sway everyone a little. Leaving the model this often where it errs costs nothing.
 _ENOUGH_DEPARTURES = 0.4
 # However good the model seems, a person who never leaves it has shown no judgement of their own.
@@ -92,9 +92,11 @@ class Trust:
         return np.log1p(trust / ((1 - trust) * choices.habit))
 
     def judgements(self) -> Iterator[tuple[Block, Judgement]]:
-        weights, choice = self.choice_weights, self.ballots.choices.of_vote
+        weights = self.choice_weights
+        lifts = -np.expm1(-weights)
         for block in self.ballots.blocks:
-            yield block, _judge(self.ballots, block, weights[choice[block.votes]], self.shares)
+            choice = self.ballots.choices.of_vote[block.votes]
+            yield block, _judge(self.ballots, block, weights.take(choice), lifts.take(choice), self.shares)
 
     @cached_property
     def credits(self) -> Credits:
@@ -191,28 +193,30 @@ def _fixed_point(ballots: Ballots, gates: Floats) -> Trust:
     return trust
 
 
-def _judge(ballots: Ballots, block: Block, weights: Floats, shares: Floats) -> Judgement:
+def _judge(ballots: Ballots, block: Block, weights: Floats, lifts: Floats, shares: Floats) -> Judgement:
     """Judge each ballot by the belief that the item's other ballots give.
 
     That belief is the item's with one entry lowered, so all that is needed of it follows from a few sums over
-    the item, and no array has a row of labels for each ballot.
+    the item, and no array has a row of labels for each ballot. `lifts` is 1 − exp(−weights).
     """
     seed = ballots.seed[block.items]
     summed = totals(block.cell, weights, ballots.label_count * block.width).reshape(ballots.label_count, -1)
-    beliefs = softmax(summed + np.log(shares)[:, None])
+    summed += np.log(shares)[:, None]
+    beliefs = softmax(summed)
     beliefs[:, block.seeds] = np.arange(ballots.label_count)[:, None] == seed[block.seeds]
     if ballots.distances is None:
         distance, by_chance = 1 - beliefs, 1 - shares
     else:
         distance, by_chance = ballots.distances @ beliefs, ballots.distances @ shares
-    own_part = beliefs.take(block.cell) * -np.expm1(-weights)
+    own_belief = beliefs.take(block.cell)
+    missed, own_part = 1 - own_belief if ballots.distances is None else distance.take(block.cell), own_belief * lifts
     if len(block.seeds):
         own_part *= seed[block.item] == MISSING
     rescale, unit = 1 / (1 - own_part), 1 / float(shares @ by_chance)
-    missed, chance = distance.take(block.cell), by_chance[ballots.label[block.votes]]
-    others_chance = (np.einsum("k,ki->i", by_chance, beliefs)[block.item] - own_part * chance) * rescale
-    others_spread = (np.einsum("ki,ki->i", beliefs, distance)[block.item] - 2 * own_part * missed) * rescale**2
-    got, evidence = (chance - missed * rescale) * unit, (others_chance - others_spread) * unit
+    chance, others_missed = by_chance.take(ballots.label[block.votes]), missed * rescale
+    others_chance = np.einsum("k,ki->i", by_chance, beliefs).take(block.item) - own_part * chance
+    others_spread = np.einsum("ki,ki->i", beliefs, distance).take(block.item) * rescale - 2 * own_part * others_missed
+    got, evidence = (chance - others_missed) * unit, (others_chance - others_spread) * rescale * unit
     return Judgement(beliefs, 1 - missed, got, evidence, own_part)
 
 

@@ -27,16 +27,15 @@ def active_seconds(votes: Votes) -> Floats:
 
 def time_cells(timed: pd.DataFrame) -> pd.DataFrame:
     """By annotator and setup: the count, total and median of the `timed` votes' seconds, and their logs' variance."""
-    people, setups, seconds = timed["annotator"].cat, timed["setup"].cat, timed["seconds"].to_numpy()
-    cell, cells = pd.factorize(
-        _codes(timed["annotator"]) * len(setups.categories) + _codes(timed["setup"]), size_hint=1024
-    )
+    people, setups = timed["annotator"].cat.categories, timed["setup"].cat.categories
+    seconds = timed["seconds"].to_numpy()
+    cell, cells = pd.factorize(_codes(timed["annotator"]) * len(setups) + _codes(timed["setup"]), size_hint=1024)
     n, logs = totals(cell), np.log(seconds)
     scatter = ratio(totals(cell, (logs - (totals(cell, logs) / n)[cell]) ** 2), n - 1)
-    person, setup = np.divmod(cells, len(setups.categories))
-    index = pd.MultiIndex([people.categories, setups.categories], [person, setup], names=["annotator", "setup"])
+    person, setup = np.divmod(cells, len(setups))
+    index = pd.MultiIndex.from_arrays([people[person], setups[setup]], names=["annotator", "setup"])
     columns = {"n": n.astype(int), "total": totals(cell, seconds), "median": medians(cell, seconds, len(n))}
-    return pd.DataFrame(columns | {"scatter": scatter}, index.remove_unused_levels())
+    return pd.DataFrame(columns | {"scatter": scatter}, index)
 
 
 def measure_savings(timed: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -134,4 +134,5 @@ def _against_gold(analyses: Analyses) -> str:
         claim, right = "is within a quarter of the range of the gold levels", levels.near(found, levels.gold)
     else:
         claim, right = "matches the gold label", items["label"].to_numpy() == votes.spelt("gold")
-    return f" It {claim} on {right[judged].mean():.0%} of the {counted(judged.sum(), 'item')} that can test it."
+    tested = counted(int(judged.sum()), "item")
+    return f" It {claim} on {right[judged].mean():.0%} of the {tested} that can test it."

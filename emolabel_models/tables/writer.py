@@ -86,8 +86,8 @@ def _delimited(table: pd.DataFrame, separator: str) -> Iterator[str]:
     def cells(column: pd.Series) -> list[str]:
         if column.dtype.kind != "O":
             codes, values = pd.factorize(column)
-            spelt: list[str] = np.array([*values.astype(str).tolist(), escaped("")], dtype=object)[codes].tolist()
-            return spelt
+            texts = [*map(str, (values if values.dtype == float else values.astype(str)).tolist()), escaped("")]
+            return list(np.array(texts, dtype=object)[codes].tolist())
         texts = column.astype(str).to_numpy(na_value="").tolist()
         changes = {text: escaped(text) for text in filter(unusual, set(texts))}
         return list(map(changes.get, texts, texts, strict=True)) if changes else texts

@@ -135,8 +135,8 @@ def totals(groups: Codes, values: ArrayLike | None = None, size: int = 0) -> Flo
 
 def medians(groups: Codes, values: Floats, size: int) -> Floats:
     """The median of the values in each of `size` groups, gaps aside."""
-    by_group = pd.Series(values).groupby(pd.Categorical.from_codes(groups, pd.RangeIndex(size)), observed=False)
-    return by_group.median().to_numpy(float)
+    keys = pd.CategoricalIndex(pd.Categorical.from_codes(groups, pd.RangeIndex(size)))
+    return np.asarray(pd.Series(values).groupby(keys, observed=False).median(), dtype=np.float64)
 
 
 def occurrences(keys: Codes) -> tuple[Codes, Codes]:

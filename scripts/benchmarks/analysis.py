@@ -1,9 +1,10 @@
-"""Simulated votes in a CSV file: seven labels, 500 annotators, five votes an item.
+"""Simulated votes in a CSV file: 500 annotators, five votes an item, and seven labels or six intensities from 0 to 3.
 
 Whole commands are timed from start to exit, beside a script that reads the same file with pandas and calls
 crowd-kit's `alpha_krippendorff` or `DawidSkene`, with their defaults, and writes the labels. For alpha in
-process, both libraries get the same frame, read before the clock starts. crowd-kit runs in the Python that
-`CROWD_KIT_PYTHON` names, or else in this one.
+process, both libraries get the same frame, read before the clock starts. For intensities the script runs on each
+emotion: `DawidSkene`, or the `krippendorff` package's ordinal alpha on counts made by pandas. crowd-kit and
+`krippendorff` run in the Python that `CROWD_KIT_PYTHON` names, or else in this one.
 """
 
 import os
@@ -11,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.crowds import Crowd
+from benchmarks.crowds import Crowd, Panel
 from benchmarks.measurement import EMOLABEL, Measurement, time_command
 
 CROWD_KIT_PYTHON = os.environ.get("CROWD_KIT_PYTHON", sys.executable)
@@ -26,20 +27,37 @@ _THEIR_SCRIPTS = {
     "consensus": f"{_READ}{_RENAME}from crowdkit.aggregation import DawidSkene\n"
     "DawidSkene().fit_predict(votes).to_csv(sys.argv[2])",
 }
+_ON_EACH_EMOTION = {
+    "agreement": (
+        "krippendorff",
+        f"{_READ}import krippendorff\nfor name in votes.columns[2:]:\n"
+        "    counts = votes.groupby(['item', name]).size().unstack(fill_value=0)\n"
+        "    print(krippendorff.alpha(value_counts=counts.to_numpy(), level_of_measurement='ordinal'))",
+    ),
+    "consensus": (
+        "crowd-kit",
+        f"{_READ}{_RENAME}from crowdkit.aggregation import DawidSkene\n"
+        "found = {name: DawidSkene().fit_predict(votes.assign(label=votes[name])) for name in votes.columns[2:]}\n"
+        "pd.DataFrame(found).to_csv(sys.argv[2])",
+    ),
+}
 
 
 def measure(data: Path, scratch: Path) -> list[Measurement]:
-    votes, labels = scratch / "votes.csv", scratch / "labels.csv"
+    votes, levels, labels = scratch / "votes.csv", scratch / "levels.csv", scratch / "labels.csv"
     Crowd(items=200_000, annotators=500, labels=7, votes_per_item=5).sample(0).votes.to_csv(votes, index=False)
     ours, theirs = _printed(sys.executable, _OUR_ALPHA, votes), _printed(CROWD_KIT_PYTHON, _THEIR_ALPHA, votes)
     rows = [
         Measurement("Alpha in process, 1,000,000 votes", f"{ours:.3f} s", f"crowd-kit: {theirs:.2f} s", theirs / ours)
     ]
-    for name, script in _THEIR_SCRIPTS.items():
-        run = time_command([*EMOLABEL, name, votes, *(("-o", labels) if name == "consensus" else ())], repeats=2)
-        rival = time_command([CROWD_KIT_PYTHON, "-c", script, votes, labels], repeats=2)
+    Panel(items=200_000, annotators=500, votes_per_item=5).sample(0)[0].to_csv(levels, index=False)
+    jobs = [(name, votes, "", "crowd-kit", script) for name, script in _THEIR_SCRIPTS.items()]
+    jobs += [(name, levels, " on six emotions", *rival) for name, rival in _ON_EACH_EMOTION.items()]
+    for name, path, what, library, script in jobs:
+        run = time_command([*EMOLABEL, name, path, *(("-o", labels) if name == "consensus" else ())], repeats=2)
+        rival = time_command([CROWD_KIT_PYTHON, "-c", script, path, labels], repeats=2)
         ratio = rival.seconds / run.seconds
-        rows.append(Measurement(f"`{name}`, 1,000,000 votes", str(run), f"crowd-kit: {rival}", ratio))
+        rows.append(Measurement(f"`{name}`, 1,000,000 votes{what}", str(run), f"{library}: {rival}", ratio))
     return rows
 
 

@@ -102,7 +102,7 @@ LEVELS = {name: CELLS[name] for name in ("item", "annotator", "setup", "suggeste
 
 
 @given(
-    st.lists(st.fixed_dictionaries(LEVELS), max_size=12),
+    st.lists(st.fixed_dictionaries(LEVELS), max_size=12, unique_by=lambda row: (row["item"], row["annotator"])),
     st.sets(st.sampled_from(["annotator", "setup", "suggested", "lead_time", "votes"])),
     st.sampled_from(["intensity_", "rating_"]),
     st.sampled_from([{}, {"seeds": {1: "joy=1"}}, {"gold": {0: "joy=2", 1: "joy=0"}}]),
