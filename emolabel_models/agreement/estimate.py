@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 from emolabel_models.votes.cells import Floats
 
 _LANDIS_KOCH = ((0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
+# Student's t from 1 degree of freedom, and then Fisher's series in their inverse. This spares the import of SciPy.
+_T_TABLE = (12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119, 2.3646243, 2.3060041, 2.2621572)
+_T_SERIES = (0.7329, 1.5895341, 2.5558497, 2.8224986, 2.3722712, 1.959964)
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,9 @@ def or_none(value: ArrayLike | None) -> float | None:
 
 def t_quantile(count: ArrayLike) -> Floats:
     """The multiple of a standard error that makes a 95% interval from `count` observations. NaN below two."""
-    from scipy.special import stdtrit
-
     degrees = np.asarray(count, dtype=float) - 1
-    quantile: Floats = stdtrit(np.where(degrees > 0, degrees, np.nan), 0.975)
+    few = np.interp(degrees, range(1, len(_T_TABLE) + 1), _T_TABLE, left=np.nan)
+    quantile: Floats = np.where(degrees > len(_T_TABLE), np.polyval(_T_SERIES, 1 / np.maximum(degrees, 1)), few)
     return quantile
 
 

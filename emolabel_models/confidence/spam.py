@@ -100,7 +100,7 @@ def is_at_chance(votes: Votes, counted: Mask) -> bool:
     """Whether neither the `counted` part of the `votes`, nor any two people, clearly agree more than by chance."""
     counts = Counts.of(votes.item[counted], votes.answer[counted], len(votes.answers.names))
     chance = ((counts.by_answer(counts.count) / counts.count.sum()) ** 2).sum()
-    # Plain agreement needs no interval, which spares most runs the import of SciPy.
+    # Plain agreement needs no interval.
     if counts.agreeing_pairs.sum() > (0.2 + 0.8 * chance) * (counts.size * (counts.size - 1)).sum():
         return False
     alpha = alpha_of(counts)

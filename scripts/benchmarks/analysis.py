@@ -3,8 +3,8 @@
 Whole commands are timed from start to exit, beside a script that reads the same file with pandas and calls
 crowd-kit's `alpha_krippendorff` or `DawidSkene`, with their defaults, and writes the labels. For alpha in
 process, both libraries get the same frame, read before the clock starts. For intensities the script runs on each
-emotion: `DawidSkene`, or the `krippendorff` package's ordinal alpha on counts made by pandas. crowd-kit and
-`krippendorff` run in the Python that `CROWD_KIT_PYTHON` names, or else in this one.
+emotion: `DawidSkene`, or `krippendorff`'s three alphas, with no intervals, on counts made by pandas, which is that
+package's quickest way. Both run in the Python that `CROWD_KIT_PYTHON` names, or else in this one.
 """
 
 import os
@@ -30,9 +30,11 @@ _THEIR_SCRIPTS = {
 _ON_EACH_EMOTION = {
     "agreement": (
         "krippendorff",
-        f"{_READ}import krippendorff\nfor name in votes.columns[2:]:\n"
-        "    counts = votes.groupby(['item', name]).size().unstack(fill_value=0)\n"
-        "    print(krippendorff.alpha(value_counts=counts.to_numpy(), level_of_measurement='ordinal'))",
+        f"{_READ}import krippendorff, numpy as np\nfor name in votes.columns[2:]:\n"
+        "    counts = votes.groupby(['item', name]).size().unstack(fill_value=0).to_numpy()\n"
+        "    above = np.column_stack([counts[:, 0], counts[:, 1:].sum(axis=1)])\n"
+        "    for table, level in ((counts, 'ordinal'), (counts, 'interval'), (above, 'nominal')):\n"
+        "        print(krippendorff.alpha(value_counts=table, level_of_measurement=level))",
     ),
     "consensus": (
         "crowd-kit",

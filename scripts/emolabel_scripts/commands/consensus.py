@@ -42,7 +42,7 @@ def consensus(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make the finished data set: one label for each item, with its confidence."""
+    """Make the finished data set: a label or levels for each item, with a confidence."""
     from emolabel_models import find_consensus, project_labels
     from emolabel_models.display import records
     from emolabel_models.phrases import counted

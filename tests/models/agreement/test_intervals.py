@@ -2,9 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
+from benchmarks.crowds import Panel
+from emolabel_models import measure_agreement
 from emolabel_models.agreement.coefficients import ac1_of, alpha_of, kappa_of, raw_agreement_of
 from emolabel_models.agreement.counts import Counts
+from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.agreement.two_raters import two_rater_kappa
 
 TRIALS = 400
@@ -56,3 +60,16 @@ def test_two_rater_intervals_cover_the_truth(study, pooled):
     table = two_rater_kappa(trial, labels[..., 0].ravel(), labels[..., 1].ravel(), pooled=pooled).dropna(subset="low")
     truth = STUDIES[study][3] ** 2
     assert ((table["low"] <= truth) & (truth <= table["high"])).mean() >= 0.92
+
+
+def test_the_t_quantile_is_scipys():
+    counts = np.array([0, 1, *range(2, 200), 10**6])
+    np.testing.assert_allclose(t_quantile(counts), stats.t.ppf(0.975, counts - 1), atol=1e-6)
+
+
+def test_graded_intervals_hold_the_true_value():
+    votes = Panel(items=6000).sample(0)[0]
+    truth = measure_agreement(votes, pairs=0).applicable
+    studies = [measure_agreement(votes[start : start + 160], pairs=0).applicable for start in range(0, 9600, 160)]
+    for key in ("krippendorff_alpha_ordinal", "krippendorff_alpha_interval", "split_half_reliability"):
+        assert np.mean([each[key].low <= truth[key].value <= each[key].high for each in studies]) >= 0.92

@@ -11,6 +11,8 @@ import emolabel_models
 from benchmarks.crowds import Crowd, Panel
 from emolabel_config.schemes import get_scheme
 from emolabel_models import measure_agreement, render_report
+from emolabel_models.votes.builder import build_votes
+from emolabel_models.votes.tally import Tally
 
 MARKUP = '<script>alert("1")</script>'
 
@@ -110,7 +112,8 @@ LEVELS = {name: CELLS[name] for name in ("item", "annotator", "setup", "suggeste
 def test_any_small_table_of_levels_gives_a_page(rows, dropped, prefix, known):
     table = pd.DataFrame([*({"item": 9, "annotator": name, "joy": 1} for name in "AB"), *rows])
     table = table.drop(columns=list(dropped), errors="ignore")
-    page = render_report(table.rename(columns={name: prefix + name for name in ("joy", "votes")}), **known)
+    table = table.rename(columns={name: prefix + name for name in ("joy", "votes")})
+    page = render_report(build_votes(table, None, Tally(len(table), {})), **known)
     assert "Votes analysed" in page
     assert not re.search(r"\bnan\b|\binf\b|None(?! is)|\brated</", page)
 
