@@ -24,7 +24,7 @@ from emolabel_models.confidence.spam import (
 from emolabel_models.confidence.trust import PRIOR_EVIDENCE, SuggestionUse, Trust, fit_trust, seed_gates
 from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed
-from emolabel_models.votes.cells import MISSING, Floats, Mask, ratio, totals
+from emolabel_models.votes.cells import MISSING, Floats, Mask, medians, ratio, totals
 from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
@@ -87,6 +87,7 @@ class Ranks(Result):
         seeds = totals(votes.annotator[on_seed], size=len(votes.annotators))
         right = totals(votes.annotator[on_seed], votes.matches("seed", on_seed), len(seeds))
         agreeing = totals(votes.annotator, _backing(votes, others))
+        timed = ~np.isnan(votes.seconds)
         table = pd.DataFrame(
             {
                 "annotator": votes.annotators,
@@ -98,7 +99,7 @@ class Ranks(Result):
                 "seeds": seeds.astype(int),
                 "seed_accuracy": ratio(right, seeds),
                 "agreement": ratio(agreeing, totals(votes.annotator, others > 0)),
-                "median_seconds": votes.median_seconds,
+                "median_seconds": medians(votes.annotator[timed], votes.seconds[timed], len(seeds)),
             }
         )
         if isinstance(self.trust, Raters):

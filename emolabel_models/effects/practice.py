@@ -64,9 +64,8 @@ def follows_one_way(person: Codes, earlier: Codes, first: Mask, second: Mask) ->
         start, end = np.full(people, len(person)), np.full(people, -1)
         np.minimum.at(start, who_before, before)
         np.maximum.at(end, who_after, after)
-        count = np.minimum(
-            totals(who_before, before < end[who_before], people), totals(who_after, after > start[who_after], people)
-        )
+        early, late = who_before[before < end.take(who_before)], who_after[after > start.take(who_after)]
+        count = np.minimum(totals(early, size=people), totals(late, size=people))
         crossings.append(np.append(count, count.sum()))
     one_way: Mask = 10 * np.minimum(*crossings) < np.maximum(*crossings)
     return one_way
@@ -104,7 +103,9 @@ def contrasts(
     # A group's `levels` are orthonormal, so the groups drop out and leave a small system (Frisch-Waugh).
     def within(values: Floats) -> Floats:
         for level in levels:
-            values = values - level * totals(group, level * values)[group]
+            along = totals(group, level * values).take(group)
+            along *= level
+            values = np.subtract(values, along, out=along)
         return values
 
     normal = design.T * in_cell @ design

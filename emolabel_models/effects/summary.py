@@ -15,7 +15,7 @@ from emolabel_models.effects.practice import experience, follows_one_way
 from emolabel_models.effects.time_saved import IDLE_RULE, active_seconds, measure_savings, time_cells
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
-from emolabel_models.votes.cells import MISSING, Codes, Mask, named
+from emolabel_models.votes.cells import MISSING, Codes, Mask, named, occurrences
 from emolabel_models.votes.reader import Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.suggestions import Suggestions, read_suggestions
@@ -160,12 +160,13 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
     counts = (setup != MISSING) & ~training
     seconds, lists, earlier = active_seconds(votes), read_suggestions(votes), experience(votes)
     people = pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators))
-    timed = pd.DataFrame({"annotator": people, "setup": pd.Categorical.from_codes(setup, pd.Index(names))})
-    timed = timed.assign(seconds=seconds, experience=earlier)[counts & ~np.isnan(seconds)]
+    columns = {"annotator": people, "setup": pd.Categorical.from_codes(setup, pd.Index(names))}
+    timed = pd.DataFrame({**columns, "seconds": seconds, "experience": earlier}, copy=False)
+    timed = timed[counts & ~np.isnan(seconds)]
     cells = time_cells(timed)
     time_saved, by_annotator = measure_savings(timed, cells)
     with_list = {
-        names[code]: counts & lists.shown & (setup == code) for code in np.unique(setup[counts & lists.shown]).tolist()
+        names[code]: counts & lists.shown & (setup == code) for code in occurrences(setup[counts & lists.shown])[0]
     }
     untimed = np.isnan(votes.seconds) & counts
     return Effects(
@@ -194,7 +195,7 @@ def _in_turn(votes: Votes, earlier: Codes, counts: Mask) -> list[str]:
     if NO_SHORTLIST not in names:
         return []
     blind = setup == names.index(NO_SHORTLIST)
-    others = np.unique(setup[counts & ~blind]).tolist()
+    others = occurrences(setup[counts & ~blind])[0].tolist()
     return sorted(names[code] for code in others if follows_one_way(votes.annotator, earlier, blind, setup == code)[-1])
 
 
@@ -216,7 +217,7 @@ def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.Da
 
 def _by_annotator_and_setup(values: pd.Series) -> pd.DataFrame:
     """The paper's layout, with no-pre last."""
-    table = values.unstack().rename(index=str, columns=str)
+    table = values.unstack()
     table.index, table.columns = pd.Index(table.index.tolist(), name="annotator"), pd.Index(table.columns.tolist())
     return table.sort_index()[sorted(table.columns, key=lambda name: (name == NO_SHORTLIST, name))]
 

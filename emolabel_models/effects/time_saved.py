@@ -21,8 +21,12 @@ _COLUMNS = ["setup", "annotators", "saved", "low", "high", "saved_on_means", "re
 
 def active_seconds(votes: Votes) -> Floats:
     """The lead times of the `votes`, and NaN where it is missing or the tab was idle."""
-    limits = np.maximum(IDLE_SECONDS, IDLE_MULTIPLE * votes.median_seconds)
-    return np.where(votes.seconds > limits[votes.annotator], np.nan, votes.seconds)
+    seconds, who, people = votes.seconds.copy(), votes.annotator, len(votes.annotators)
+    long = np.flatnonzero(seconds > IDLE_SECONDS)
+    theirs = (totals(who[long], size=people) > 0)[who]  # Only those with a long time need a median.
+    usual = medians(who[theirs], seconds[theirs], people)
+    seconds[long[seconds[long] > IDLE_MULTIPLE * usual[who[long]]]] = np.nan
+    return seconds
 
 
 def time_cells(timed: pd.DataFrame) -> pd.DataFrame:
@@ -63,7 +67,8 @@ def measure_savings(timed: pd.DataFrame, cells: pd.DataFrame) -> tuple[pd.DataFr
             )
     else:
         names = [NO_SHORTLIST, *sorted(set(flat["setup"]) - {NO_SHORTLIST})]
-        setup, person = _codes(timed["setup"].cat.set_categories(names)), _codes(timed["annotator"])
+        setup = pd.Index(names).get_indexer(timed["setup"].cat.categories)[_codes(timed["setup"])]
+        person = _codes(timed["annotator"])
         earlier = timed["experience"].to_numpy()
         found = contrasts(np.log(timed["seconds"].to_numpy()), setup, earlier, person, person, own_pace=True)
         for name, group in pairs.groupby("setup"):

@@ -25,7 +25,6 @@ from emolabel_models.votes.cells import (
     code_names,
     factorize,
     map_cells,
-    medians,
     named,
     renumber,
 )
@@ -152,12 +151,6 @@ class Votes:
         """Each vote's lead time, and NaN where it is not known."""
         column = self.column("lead_time")
         return np.full(len(self), np.nan) if column is None else read_seconds(column)
-
-    @cached_property
-    def median_seconds(self) -> Floats:
-        """For each annotator."""
-        timed = np.flatnonzero(~np.isnan(self.seconds))
-        return medians(self.annotator[timed], self.seconds[timed], len(self.annotators))
 
     @cached_property
     def setups(self) -> tuple[Codes, list[str]]:
