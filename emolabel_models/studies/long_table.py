@@ -133,16 +133,18 @@ def flag_notes(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def with_setup(rows: pd.DataFrame, batch: Batch, shortlists: pd.Series[str]) -> pd.DataFrame:
+def with_setup(rows: pd.DataFrame, batch: Batch, shortlists: Mapping[str, str]) -> pd.DataFrame:
     """Add the setup of one batch's rows, and by key the model's `shortlists`, whether they were shown or not."""
-    blind, kept = rows[KEY].isin(batch.blind), rows[KEY].map(shortlists).astype(str).fillna("")
+    blind, kept = rows[KEY].isin(batch.blind), rows["shown"]
+    if (lacks := kept == "").any() and shortlists:
+        kept = kept.mask(lacks, pd.Series([shortlists.get(key, "") for key in rows[KEY].tolist()], rows.index, str))
     # An annotation loses its own record of the shortlist when its author clears it.
-    shown = rows["shown"].where((rows["shown"] != "") | blind | (batch.setup == NO_SHORTLIST), kept)
+    shown = rows["shown"].where(blind | (batch.setup == NO_SHORTLIST), kept)
     return rows.assign(
         **{BATCH: batch.name},
         setup=pd.Series(batch.reported_setup, index=rows.index, dtype=str).mask(blind, NO_SHORTLIST),
         shown=shown,
-        suggested=shown.where(shown != "", kept),
+        suggested=kept,
     )
 
 

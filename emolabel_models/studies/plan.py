@@ -85,7 +85,7 @@ class Plan(BaseModel):
         return (batch for batch in self.batches if batch.stage == stage)
 
     def items(self, stage: Stage) -> set[str]:
-        return {key for batch in self.stage(stage) for key in batch.items}
+        return set().union(*(batch.items for batch in self.stage(stage)))
 
     @property
     def annotators(self) -> list[str]:

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from emolabel_models import Estimate, Ranks, fleiss_kappa, krippendorff_alpha, measure_agreement, read_votes
-from emolabel_models.agreement.estimate import or_none
+import emolabel_models
+from emolabel_models.agreement.estimate import Estimate, or_none
 from emolabel_models.setups import ADJUDICATION
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.material import BATCH
@@ -75,7 +77,7 @@ class Progress:
     """Texts that will end with fewer labels than planned."""
 
 
-def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progress:
+def measure_progress(pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | None) -> Progress:
     """Training and adjudication are counted apart from the work itself.
 
     Args:
@@ -95,7 +97,7 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progres
     decided, _, undecided = _counts(adjudications, work)
     handed_on = {key for batch in adjudications for key in (*work.labelled.get(batch.name, ()), *work.waiting(batch))}
     passed_over = len({key for batch in adjudications for key in work.skipped.get(batch.name, ())} - handed_on)
-    alpha = krippendorff_alpha(ranks.votes) if ranks else None
+    alpha = emolabel_models.krippendorff_alpha(ranks.votes) if ranks else None
     title, agreement = "Krippendorff's alpha", alpha
     if ranks and ranks.votes.kind != "one":
         title, agreement = _headline(ranks.votes)
@@ -106,7 +108,7 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: Ranks | None) -> Progres
         krippendorff_alpha=alpha,
         agreement_title=title,
         agreement=agreement,
-        fleiss_kappa=fleiss_kappa(ranks.votes) if ranks else None,
+        fleiss_kappa=emolabel_models.fleiss_kappa(ranks.votes) if ranks else None,
         annotators=people,
         training=[_round(number, pulled, plan, work) for number in sorted({b.number for b in plan.stage("training")})],
         adjudication_done=decided,
@@ -123,10 +125,15 @@ def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collec
     A skip gives none, nor does a second answer from one account, nor the work of someone who is flagged.
     """
     counts = (votes["setup"] != ADJUDICATION) & ~votes["annotator"].isin(flagged)
-    labels = Counter(votes.loc[counts, ["item", "annotator"]].drop_duplicates()["item"].tolist())
-    labels.update(key for batch in plan.stage("work") for key in work.waiting(batch))
-    settled = set(votes["item"][(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)].tolist())
-    return sorted(key for key in plan.items("work") - settled if labels[key] < plan.labels_per_text)
+    item, keys = pd.factorize(votes["item"])
+    annotator, people = pd.factorize(votes["annotator"])
+    labels = np.bincount(
+        pd.unique((item * len(people) + annotator)[counts]) // max(len(people), 1), minlength=len(keys)
+    )
+    labels[item[(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)]] = plan.labels_per_text
+    waiting = Counter(chain.from_iterable(map(work.waiting, plan.stage("work"))))
+    given = dict(zip(keys.tolist(), labels.tolist(), strict=True))
+    return sorted(key for key in plan.items("work") if given.get(key, 0) + waiting.get(key, 0) < plan.labels_per_text)
 
 
 def _had_a_part(batch: Batch, plan: Plan, work: Work) -> bool:
@@ -167,7 +174,7 @@ def _round(number: int, pulled: Pulled, plan: Plan, work: Work) -> TrainingRound
     table = table[table["setup"] == batches[0].reported_setup]
     if table.empty:
         return TrainingRound(number, done, left, None, title, None, [])
-    votes = read_votes(table, scheme=pulled.scheme)
+    votes = emolabel_models.read_votes(table, scheme=pulled.scheme)
     is_right = votes.answer == votes.gold[votes.item]
     if levels := votes.levels:
         is_right = levels.near(levels.given, levels.gold[:, votes.item])
@@ -178,13 +185,13 @@ def _round(number: int, pulled: Pulled, plan: Plan, work: Work) -> TrainingRound
         for item, rows in answers.groupby("item", sort=False)
         if not rows["right"].all()
     ]
-    kappa = fleiss_kappa(votes)
+    kappa = emolabel_models.fleiss_kappa(votes)
     agreement = kappa if pulled.asked.kind == "one" else _headline(votes)[1]
     return TrainingRound(number, done, left, kappa, title, agreement, disagreements)
 
 
 def _headline(votes: Votes) -> tuple[str, Estimate]:
-    return measure_agreement(votes, pairs=2).headline
+    return emolabel_models.measure_agreement(votes, pairs=2).headline
 
 
 def _counts(batches: list[Batch], work: Work) -> tuple[int, int, int]:

@@ -16,6 +16,7 @@ from emolabel_backend.models.status import ERASURES, REVIEWS, Erasure, Review, l
 from emolabel_backend.models.versions import adapt, retrain, training_is_due, unlearn, wants_texts
 from emolabel_backend.state.interface import Change, StoreUnavailableError, drop_table
 from emolabel_backend.state.marks import CHANGED, DELETED_FROM, TRAINING_REQUESTED, combined, marks_of
+from emolabel_backend.studies.record import SUMMARIES
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.studies.keys import fingerprint
 
@@ -106,6 +107,7 @@ class ReviewJob:
         if (done.tasks, done.examples) != (last.tasks, last.examples):
             fetched = [drop_table(Mirror(uid).linked_texts) for uid in group.projects]
             store.write([*unlearn(self._directory, group, texts), *fetched])
+        store.write([Change(SUMMARIES, group.name, None)])  # It quotes the sentences of training rounds.
         store.erase_traces()
         store.write([ERASURES.put(group.name, done)])
         return self._directory.current().groups[group.name]

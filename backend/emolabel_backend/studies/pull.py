@@ -36,7 +36,7 @@ def read_status(path: Path, voice: Voice = SILENT) -> Status:
     """A study's progress, with the state of its live model if it has one."""
     with open_study(path, voice) as session:
         record, study, model = session.created(), session.study(brief=True), None
-        progress, notes, made = study.progress, list(study.pulled.notes), record.ledger.projects
+        progress, notes, made = study.progress, session.notes + study.summary.notes, record.ledger.projects
         if any(not made[b.name].was_filled_with(b) if b.name in made else b.items for b in record.plan.batches):
             notes.append(f"Some of the plan is not in Label Studio yet. Run emolabel create {path}.")
         if session.backend:
@@ -50,7 +50,7 @@ def pull_study(path: Path, voice: Voice = SILENT) -> tuple[Pulled, Path]:
     with open_study(path, voice) as session:
         pulled = with_material(session.study().pulled, session.material, session.created().plan)
         session.copy_to_folder()
-    return pulled, session.folder.path
+    return replace(pulled, notes=session.notes + pulled.notes), session.folder.path
 
 
 def study_annotations(path: str | Path) -> pd.DataFrame:

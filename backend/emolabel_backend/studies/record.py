@@ -88,11 +88,21 @@ PLANS = Table("plans", Plan)
 LEDGERS = Table("ledgers", Ledger)
 KNOWN_LABELS = Table("study-labels", KnownLabels)
 SECRETS = "secrets"
+SUMMARIES = "summaries"
 
 _STUDY_TABLES = (PLANS.name, ROSTERS.name, KNOWN_LABELS.name, LEDGERS.name)
 _PROJECT_TABLES = (CONFIGS.name, DETAILS.name, ADDRESSES.name)
 _MARKS = (CHANGED.name, DELETED_FROM.name, TRAINING_REQUESTED.name)
-_TABLES_BY_NAME = (*_STUDY_TABLES, *_PROJECT_TABLES, *_MARKS, SYNCS.name, EXTRA_PARAMS.name, STANDINGS.name, SECRETS)
+_TABLES_BY_NAME = (
+    *_STUDY_TABLES,
+    *_PROJECT_TABLES,
+    *_MARKS,
+    SYNCS.name,
+    EXTRA_PARAMS.name,
+    STANDINGS.name,
+    SECRETS,
+    SUMMARIES,
+)
 
 
 def stored_name(key: str) -> str:

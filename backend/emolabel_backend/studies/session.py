@@ -101,14 +101,14 @@ class Session:
         """The study as it stands, with the seeds, gold labels and ids that its files have now."""
         record = self.created()
         check_terms(record.plan, self.settings)
-        study = Study(self.store, record.name, "none" if self.backend else "keep", brief)
-        study.record = record
-        if study.labels.files != _files_fingerprint(self.settings):
+        labels = KNOWN_LABELS.get(self.store, record.name)
+        if not labels or labels.files != _files_fingerprint(self.settings):
             note_ids(record.plan, self.material)
             self.store.write([PLANS.put(record.name, record.plan)])
-            study.roster, study.labels = study.roster or self._roster(record), self._known_labels(record)
-            register(self.store, study.roster, study.labels)
-        study.notes += self.notes
+            labels = self._known_labels(record)
+            register(self.store, ROSTERS.get(self.store, record.name) or self._roster(record), labels)
+        study = Study(self.store, record.name, "none" if self.backend else "keep", brief)
+        study.record, study.labels = record, labels
         return study
 
     def register(self, record: Record) -> None:

@@ -1,29 +1,34 @@
 """One study over one store: its votes, and what follows from them. Commands and pages all ask here."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from importlib.metadata import version
 
 import pandas as pd
+from pydantic import BaseModel
 
+import emolabel_models
 from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.label_studio.mirror import ADDRESSES, CONFIGS, Mirror
 from emolabel_backend.label_studio.rows import OWN_ID, TURN, Upkeep, read_rows, stacked
 from emolabel_backend.models.directory import EXTRA_PARAMS, ROSTERS
 from emolabel_backend.models.groups import ExtraParams, Member, Roster
 from emolabel_backend.models.trials import Labels
-from emolabel_backend.state.interface import Store
-from emolabel_backend.studies.record import KNOWN_LABELS, KnownLabels, Record
+from emolabel_backend.state.interface import Change, Store, StoreUnavailableError
+from emolabel_backend.state.marks import CHANGED, marks_of
+from emolabel_backend.studies.record import KNOWN_LABELS, LEDGERS, SUMMARIES, KnownLabels, Record
 from emolabel_backend.studies.standings import Tally, publish_standings
 from emolabel_config.answer import join_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
-from emolabel_models import Consensus, Ranks, find_consensus, rank_annotators, render_report
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.phrases import listed
 from emolabel_models.rankers import Examples
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
+from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.long_table import (
     DELETED_ACCOUNT,
     Pulled,
@@ -42,8 +47,15 @@ from emolabel_models.votes.references import with_known_labels
 
 # All that scores and progress need. On a large study the rest would double the time and the memory.
 _BRIEF = (OWN_ID, "annotator", "updated_by", "label", "shown", "lead_time", "created_at", "updated_at")
+_RELEASE = version("emolabel")
 # Gives the table its columns before a study has a project.
 _NOBODY = Member(id=0, created_at=datetime.fromtimestamp(0, UTC), annotator="")
+
+
+class Summary(BaseModel):
+    progress: Progress
+    notes: list[str]
+    tallies: dict[str, Tally]
 
 
 @dataclass
@@ -64,6 +76,12 @@ class Study:
     brief: bool = False
     control: str | None = None
     notes: list[str] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        # Noted before anything is read, so that a change meanwhile outdates the summary.
+        names = [self.name, *(member.uid for member in self.roster.projects)] if self.roster else [self.name]
+        revision = ledger.revision if (ledger := LEDGERS.get(self.store, self.name)) else 0
+        self._marks = f"{marks_of(CHANGED, self.store, names)} {revision} {_RELEASE}"
 
     @cached_property
     def roster(self) -> Roster | None:
@@ -96,22 +114,38 @@ class Study:
         return self.pulled.votes()
 
     @cached_property
-    def consensus(self) -> Consensus | None:
-        return find_consensus(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
+    def consensus(self) -> emolabel_models.Consensus | None:
+        return emolabel_models.find_consensus(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
 
     @cached_property
-    def ranks(self) -> Ranks | None:
+    def ranks(self) -> emolabel_models.Ranks | None:
         if not self.brief:
             return self.consensus.ranks if self.consensus else None
-        return rank_annotators(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
+        return emolabel_models.rank_annotators(self.votes, scheme=self.pulled.scheme) if len(self.votes) else None
 
     @cached_property
+    def summary(self) -> Summary:
+        """Its progress. On a large study that takes seconds to work out, so it is kept until a change."""
+        state = fingerprint(self._marks, repr(self.question))
+        if (stored := self.store.get(SUMMARIES, self.name) or b"").startswith(state.encode()):
+            return Summary.model_validate_json(stored[len(state) :])
+        progress = measure_progress(self.pulled, self.record.plan if self.record else self._implied_plan(), self.ranks)
+        summary = Summary(progress=progress, notes=self.pulled.notes, tallies=self._tallies(progress))
+        with suppress(StoreUnavailableError):
+            self.store.write([Change(SUMMARIES, self.name, (state + summary.model_dump_json()).encode())])
+        return summary
+
+    @property
     def progress(self) -> Progress:
-        return measure_progress(self.pulled, self.record.plan if self.record else self._implied_plan(), self.ranks)
+        return self.summary.progress
 
     def report(self, title: str) -> str | None:
         """The page that `emolabel report` writes, or None before the first vote."""
-        return render_report(self.votes, scheme=self.pulled.scheme, title=title) if len(self.votes) else None
+        return (
+            emolabel_models.render_report(self.votes, scheme=self.pulled.scheme, title=title)
+            if len(self.votes)
+            else None
+        )
 
     def training_labels(self) -> Labels:
         """What a live model learns from: the consensus, each label weighted by how far it can be trusted."""
@@ -144,10 +178,13 @@ class Study:
 
     def update_standings(self) -> None:
         """Bring what annotators are told in line with the scores."""
-        people = {person.annotator: person for person in self.progress.annotators}
+        publish_standings(self.store, self.name, self.summary.tallies)
+
+    def _tallies(self, progress: Progress) -> dict[str, Tally]:
+        people = {person.annotator: person for person in progress.annotators}
         ranks = self.ranks.annotators.set_index("annotator").to_dict("index") if self.ranks else {}
         edited_at = self.pulled.rows.groupby("annotator")["changed_at"].max()
-        tallies = {
+        return {
             self.player(name): Tally(
                 answers=rank.get("votes", 0),
                 skipped=person.skipped,
@@ -160,7 +197,6 @@ class Study:
             for name, person in people.items()
             for rank in [ranks.get(name, {})]
         }
-        publish_standings(self.store, self.name, tallies)
 
     @cached_property
     def _addresses(self) -> dict[str, str]:
@@ -236,20 +272,20 @@ class Study:
             )
         return own
 
-    def _shortlists(self, member: Member) -> pd.Series[str]:
+    def _shortlists(self, member: Member) -> dict[str, str]:
         """By key, what the model suggested, as far as the annotations themselves may not show it."""
         if member.stage == "work" and self.roster and not self.roster.frozen:
             withheld = Mirror(member.uid).withheld.read(self.store)
-            return pd.Series({key: join_labels(labels) for key, labels in withheld.items()}, dtype=str)
-        return self._dealt_shortlists.get(member.setup if member.stage == "work" else "", pd.Series(dtype=str))
+            return {key: join_labels(labels) for key, labels in withheld.items()}
+        return self._dealt_shortlists.get(member.setup if member.stage == "work" else "", {})
 
     @cached_property
-    def _dealt_shortlists(self) -> dict[str, pd.Series[str]]:
+    def _dealt_shortlists(self) -> dict[str, dict[str, str]]:
         """By setup. Under `no-pre` they are the first ranker's."""
         if not (record := self.record):
             return {}
         rankers = [setup for setup in record.plan.terms.setups if setup != NO_SHORTLIST]
-        dealt = {setup: pd.Series(record.shortlist_labels(setup), dtype=str) for setup in rankers}
+        dealt = {setup: record.shortlist_labels(setup) for setup in rankers}
         return dealt | {NO_SHORTLIST: dealt[rankers[0]]} if rankers else {}
 
     def _implied_plan(self) -> Plan:

@@ -44,7 +44,7 @@ def manager_routes(backend: Backend) -> Blueprint:
     def page(name: str) -> str:
         group = known_group(backend, name)
         with one_at_a_time:
-            live = figures(name, state_of(name))
+            live = figures(name)
         players = {player.annotator: player for player in leaderboard(store, group)}
         return render_template(
             "manager.html",
@@ -56,8 +56,7 @@ def manager_routes(backend: Backend) -> Blueprint:
             round_size=ROUND,
         )
 
-    @lru_cache(maxsize=16)
-    def figures(name: str, _state: str) -> dict[str, Any]:
+    def figures(name: str) -> dict[str, Any]:
         """What `emolabel status` shows, best annotator first."""
         found = study(name, brief=True)
         departed = found.roster.departed if found.roster else []
@@ -68,7 +67,7 @@ def manager_routes(backend: Backend) -> Blueprint:
         return {
             "progress": found.progress,
             "people": [(person, found.player(person.annotator)) for person in people],
-            "notes": found.pulled.notes,
+            "notes": found.summary.notes,
             "seed_count": len(found.labels.seeds),
         }
 

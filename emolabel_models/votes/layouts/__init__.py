@@ -23,7 +23,7 @@ from emolabel_models.votes.layouts import (
 )
 from emolabel_models.votes.layouts.marks import rated_among
 from emolabel_models.votes.layouts.nested import unfolded
-from emolabel_models.votes.layouts.sheet import Sheet
+from emolabel_models.votes.layouts.sheet import Named, Sheet
 from emolabel_models.votes.levels import level_columns
 
 
@@ -76,9 +76,17 @@ def _kind(table: pd.DataFrame) -> str:
     return rated[0] if (rated := level_columns(table)) else "labels"
 
 
+def _is_pulled(sheet: Sheet) -> bool:
+    """What `pull` wrote is the long table already, whatever the user's own columns beside it look like."""
+    ours = {"item", "annotator", "label", "setup", "flag", "task_id", "annotation_id"}
+    return ours <= set(sheet.table.columns) and sheet.named == Named()
+
+
 def _to_long_table(sheet: Sheet) -> pd.DataFrame:
     if not len(sheet.table):
         return pd.DataFrame(columns=["item", "annotator", "label"])
+    if _is_pulled(sheet):
+        return sheet.table
     if export := next((layout for layout in EXPORTS if layout.claims(sheet)), None):
         return export.convert(sheet)
     sheet = unfolded(sheet)

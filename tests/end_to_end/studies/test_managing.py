@@ -19,6 +19,9 @@ def test_status_and_a_drop_out(study, people, texts_in):
     assert (steady["left"], steady["seed_accuracy"]) == (0, 1)
     assert status["hours_left"] == pytest.approx((4 * 10 + 16 * 4) / 3600)
     assert "11 done, 20 left" in study.emolabel("status", study.path).out
+    assert study.run("status") == status
+    study.write(seeds=[row | {"label": "neutral"} for row in study.rows(2, 50)])
+    assert study.run("status")["annotators"][1]["seed_accuracy"] == 0
 
     study.run("redeal", "--from", people[0].email, "--dry-run")
     assert len(texts_in(projects[0])) == 8
