@@ -6,7 +6,7 @@ import numpy as np
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
-from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts
+from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts, with_context
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
@@ -46,11 +46,13 @@ class Shortlister:
 
     def __init__(self, study: StudyFile, material: Material, plan: Plan, known: Shortlists) -> None:
         keys = sorted(plan.items("work"))
-        self._texts: dict[str, str] = dict(zip(keys, material.items["text"].loc[keys].tolist(), strict=True))
+        words: dict[str, str] = dict(zip(keys, material.items["text"].loc[keys].tolist(), strict=True))
+        inputs = map(with_context, material.items["text"].tolist(), material.items["context"].tolist(), strict=True)
+        self._inputs: dict[str, str] = dict(zip(material.items.index.tolist(), inputs, strict=True))
         self._due: list[tuple[str, Ranker, set[str]]] = []
         for setup in study.ranker_setups:
-            if texts := {key: self._texts[key] for key in keys if key not in known.get(setup, {})}:
-                rankers = _fitted_rankers(study, setup, texts, list(material.texts.values()))
+            if texts := {key: words[key] for key in keys if key not in known.get(setup, {})}:
+                rankers = _fitted_rankers(study, setup, texts, [self._inputs[key] for key in material.texts])
                 self._due += [(setup, ranker, set(own)) for ranker, own in rankers]
 
     def rank(self, keys: Sequence[str]) -> Shortlists:
@@ -58,7 +60,7 @@ class Shortlister:
         found: Shortlists = {}
         for setup, ranker, due in self._due:
             if own := [key for key in keys if key in due]:
-                rankings = rank_texts(ranker, [self._texts[key] for key in own])
+                rankings = rank_texts(ranker, [self._inputs[key] for key in own])
                 found.setdefault(setup, {}).update(zip(own, map(_kept, rankings), strict=True))
                 due.difference_update(own)
         return found

@@ -51,7 +51,7 @@ design: overlap
 # train: labelled.csv       # Columns text and label, for rankers that learn.
 # lexicon: lexicon.txt      # Your own lexicon and word vectors, for the rankers that take them.
 # vectors: vectors.txt
-# encoder: paraphrase-multilingual-MiniLM-L12-v2   # For default, on texts in other languages.
+# encoder: my-encoder       # A sentence-transformers model or folder, in place of default's own.
 
 # Items whose label experts agreed on. Everyone gets them, mixed in unmarked.
 # seeds: seeds.csv          # Columns text and label, or item and label for rows of the texts.

@@ -11,13 +11,14 @@ from emolabel_backend.backend import Backend
 from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.logs import log_failure, logger
-from emolabel_backend.models.groups import Group
+from emolabel_backend.models.groups import Group, texts_to_rank
 from emolabel_backend.models.status import ERASURES, REVIEWS, Erasure, Review, last_review
 from emolabel_backend.models.versions import adapt, retrain, training_is_due, unlearn, wants_texts
 from emolabel_backend.state.interface import Change, StoreUnavailableError, drop_table
 from emolabel_backend.state.marks import CHANGED, DELETED_FROM, TRAINING_REQUESTED, combined, marks_of
 from emolabel_backend.studies.record import SUMMARIES
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders import language_notice
 from emolabel_models.studies.keys import fingerprint
 
 if TYPE_CHECKING:
@@ -46,7 +47,12 @@ class ReviewJob:
             last = reviews.get(group.model_key, Review())
             is_requested = not last.problem and last.requests != combined(requests, group.names)
             has_rested = now >= self._rest_until.get(group.model_key, now)
-            return is_requested or (has_rested and bool(last.problem or last.changes != combined(marks, group.names)))
+            can_read_more = bool(last.notice and not last.problem) and not language_notice()
+            return (
+                is_requested
+                or can_read_more
+                or (has_rested and bool(last.problem or last.changes != combined(marks, group.names)))
+            )
 
         return [name for name, group in groups.items() if is_due(group)]
 
@@ -59,7 +65,7 @@ class ReviewJob:
         review.changes, review.problem, before = marks, None, review.annotations
         try:
             changes = self._review(group, review, review.requests != requests)
-            review.requests = requests
+            review.requests, review.notice = requests, language_notice()
             cost = review.annotations + _VOTES_A_PROJECT * len(group.projects)
             rest = (cost - _VOTES_AN_ANNOTATION * abs(review.annotations - before)) / _VOTES_A_SECOND
         except StoreUnavailableError:
@@ -86,12 +92,14 @@ class ReviewJob:
         labels = study.training_labels()
         review.annotations, review.labels = len(study.votes), len(labels.consensus)
         review.earned_seeds = len(study.consensus.new_seeds) if study.consensus else 0
-        if training_is_due(self._store, group, labels, requested):
+        can_read_more = bool(review.notice) and not language_notice()
+        if training_is_due(self._store, group, labels, requested or can_read_more):
             trial, changes = retrain(self._directory, group, labels, self._texts(group))
             if trial:
                 review.trial = trial
                 return changes
-        return adapt(group, self._texts(group)) if wants_texts(group) else []
+        is_outdated = bool(group.newest.texts) and self._directory.ranker(group.recipe, group.newest).is_outdated
+        return adapt(group, self._texts(group), is_outdated) if wants_texts(group, is_outdated) else []
 
     def _erase(self, group: Group, study: Study, deletions: str) -> Group:
         """Leave nothing of what was deleted: in the annotations, in the weights, or in the store's files."""
@@ -102,11 +110,11 @@ class ReviewJob:
         tombstones = (key for uid in group.projects for key in store.keys(Mirror(uid).deleted))
         tasks = sum(key.startswith("task/") for key in tombstones)
         done = Erasure(marks=deletions, tasks=tasks, examples=fingerprint(*examples) if examples else "")
-        texts = [*study.pulled.rows["text"].unique(), *examples]
+        rows = study.pulled.rows  # Reading them removes what was deleted.
         # The text of a deleted annotation is still the project's, so that alone costs no model.
         if (done.tasks, done.examples) != (last.tasks, last.examples):
             fetched = [drop_table(Mirror(uid).linked_texts) for uid in group.projects]
-            store.write([*unlearn(self._directory, group, texts), *fetched])
+            store.write([*unlearn(self._directory, group, {*study.ranker_texts(rows), *examples}), *fetched])
         store.write([Change(SUMMARIES, group.name, None)])  # It quotes the sentences of training rounds.
         store.erase_traces()
         store.write([ERASURES.put(group.name, done)])
@@ -115,7 +123,7 @@ class ReviewJob:
     def _texts(self, group: Group) -> set[str]:
         question, store = group.recipe.question, self._store
         samples = ((uid, data) for uid in group.projects for data in Mirror(uid).read_sample(store))
-        return {text for uid, data in samples for text in question.texts_of(data, fetcher(store, uid)) if text}
+        return {text for uid, data in samples for text in texts_to_rank(question, data, fetcher(store, uid)) if text}
 
 
 @cache

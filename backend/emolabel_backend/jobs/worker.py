@@ -15,6 +15,7 @@ from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.logs import log_failure
 from emolabel_backend.state.interface import StoreUnavailableError
+from emolabel_models.encoders import fetch_in_background
 
 _PAUSE_SECONDS = 0.25
 _PAUSE_AFTER_FAILURE_SECONDS = 10
@@ -32,6 +33,7 @@ class Job(Protocol):
 
 def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
+    fetch_in_background()
     jobs: list[Job] = [ReviewJob(backend)]
     if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob

@@ -12,6 +12,7 @@ from emolabel_backend.models.history import ModelVersion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme
+from emolabel_config.text_source import Fetch
 from emolabel_models.rankers import (
     RANKER_NAMES,
     Ranker,
@@ -21,6 +22,7 @@ from emolabel_models.rankers import (
     labels_needed,
     needs_labels,
     ranker_identity,
+    with_context,
 )
 from emolabel_models.studies.plan import Stage
 
@@ -152,6 +154,13 @@ class Recipe:
         weights = weights or _first_identity(self.spec_without_labels, self.question.scheme)
         digest = hashlib.sha256(f"{self.fingerprint}/{weights}".encode()).hexdigest()
         return f"{self.options.model}-{digest[:8]}-v{number}"
+
+
+def texts_to_rank(question: Question, task_data: object, fetch: Fetch) -> list[str | None]:
+    """A task's text, or each turn's, as a ranker is given it: with the task's `context`, if it has one."""
+    has_context = not question.has_turns and "context" not in question.source.fields
+    context = task_data.get("context") if has_context and isinstance(task_data, dict) else None
+    return [with_context(text, context) for text in question.texts_of(task_data, fetch)]
 
 
 @lru_cache(RANKERS_IN_MEMORY)

@@ -14,12 +14,13 @@ from emolabel_backend.label_studio.linked_texts import fetcher, own_gateway
 from emolabel_backend.label_studio.mirror import CONFIGS, SAMPLE_SIZE, Mirror, Task
 from emolabel_backend.label_studio.webhooks import LabelConfig
 from emolabel_backend.models.directory import EXTRA_PARAMS, Directory
-from emolabel_backend.models.groups import ExtraParams, Group, Member, Recipe
+from emolabel_backend.models.groups import ExtraParams, Group, Member, Recipe, texts_to_rank
 from emolabel_backend.models.versions import FEWEST_TEXTS, wants_texts
 from emolabel_backend.settings import MAX_TASKS
 from emolabel_backend.state.interface import Change, StoreUnavailableError
 from emolabel_backend.state.marks import CHANGED, REVISION, mark
 from emolabel_config.question import Ranking
+from emolabel_models.encoders import language_notice
 from emolabel_models.rankers import Ranker, can_cover, rank_texts
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.keys import item_key
@@ -127,14 +128,18 @@ class PredictionService:
         ranker, question = self._directory.ranker(recipe, version), recipe.question
         fetch = fetcher(self._directory.store, asker.project)
         for batch in batched(tasks, _TASKS_A_BATCH):
-            texts = [question.texts_of(task.get("data"), fetch) for task in batch]
+            texts = [texts_to_rank(question, task.get("data"), fetch) for task in batch]
+            notice = language_notice()
             with self._bulk if len(tasks) > _TASKS_A_BATCH else nullcontext():
                 rankings = _rank(recipe, ranker, [text for own in texts for text in own])
             if asker.member and not question.has_turns:
                 rankings = self._withhold(asker.member, batch, rankings)
             shown = repeat(None) if version.full_list else iter(rankings)
             for own in texts:
-                yield question.task_prediction(own, list(islice(shown, len(own))), version.name)
+                ranked = list(islice(shown, len(own)))
+                # Under another name, Label Studio asks again, and the text may have become readable by then.
+                is_unread = any(each and not each.length for each in ranked) and (notice or language_notice())
+                yield question.task_prediction(own, ranked, version.name + "-unread" * bool(is_unread))
 
     def _show_texts(self, request: PredictRequest) -> None:
         """A large request may be all that the backend ever sees of a project's texts. The next version adapts."""

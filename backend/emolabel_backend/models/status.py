@@ -16,6 +16,7 @@ from emolabel_backend.models.versions import has_stand_in
 from emolabel_backend.state.interface import Store, Table
 from emolabel_backend.state.marks import CHANGED, REVISION, mark, marks_of
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders import language_notice
 from emolabel_models.rankers import can_cover
 
 
@@ -29,6 +30,8 @@ class Review(BaseModel):
     labels: int = 0
     earned_seeds: int = 0
     trial: Trial | None = None
+    notice: str | None = None
+    """Why texts in other languages could not be read."""
     problem: str | None = None
 
 
@@ -61,6 +64,8 @@ def model_status(directory: Directory, group: Group) -> ModelStatus:
     review = last_review(store, group)
     trial = review.trial if served == group.newest else served.trial
     notes = _serving_notes(directory, group, trial)
+    if not group.frozen and (notice := language_notice() or review.notice):
+        notes.append(notice)
     if review.problem:
         notes.append(f"The last update of the scores and the model failed. {review.problem}")
     if problems := {last.problem for last in SYNCS.get_many(store, group.projects).values() if last.problem}:

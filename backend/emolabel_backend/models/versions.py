@@ -39,17 +39,17 @@ def has_stand_in(group: Group, version: ModelVersion) -> bool:
     return not (version.labels or options.weights) and needs_labels(options.model)
 
 
-def wants_texts(group: Group) -> bool:
+def wants_texts(group: Group, afresh: bool = False) -> bool:
     """Whether more unlabelled texts could make a new version. Once there are labels, training adapts too."""
     newest, options = group.newest, group.recipe.options
-    is_settled = group.frozen or options.weights or newest.labels or 2 * newest.texts > SAMPLE_SIZE
+    is_settled = group.frozen or options.weights or newest.labels or (2 * newest.texts > SAMPLE_SIZE and not afresh)
     return not is_settled and group.recipe.spec_without_labels.adapts_to_texts
 
 
-def adapt(group: Group, texts: Collection[str]) -> list[Change]:
-    """Adapt to the group's texts as soon as there are enough, and again each time that they double."""
+def adapt(group: Group, texts: Collection[str], afresh: bool) -> list[Change]:
+    """Adapt to the group's texts as soon as there are enough, and again each time that they double, or `afresh`."""
     spec, scheme = group.recipe.spec_without_labels, group.recipe.question.scheme
-    if len(texts) < max(FEWEST_TEXTS, 2 * group.newest.texts):
+    if len(texts) < max(FEWEST_TEXTS, 0 if afresh else 2 * group.newest.texts):
         return []
     ranker = fit_ranker(spec, scheme, texts=texts)
     if ranker_identity(ranker) == ranker_identity(first_ranker(spec, scheme)):
@@ -91,6 +91,7 @@ def retrain(
         if (
             performance.improves_on(best)
             or (brings_coverage and performance.hit_rate >= best.hit_rate)
+            or incumbent.is_outdated
             or has_stand_in(group, newest)  # It only fills the gap until the chosen ranker can answer.
         ):
             best, weights = performance, [stored_ranker(candidate)]
@@ -110,7 +111,7 @@ def retrain(
     return trial, changes
 
 
-def unlearn(directory: Directory, group: Group, texts_left: Iterable[str]) -> list[Change]:
+def unlearn(directory: Directory, group: Group, texts_left: Iterable[str | None]) -> list[Change]:
     """After tasks were deleted: drop each history that may hold their words, so that training starts afresh."""
     scheme = group.recipe.question.scheme
     texts = Examples.collect(scheme, texts_left).texts

@@ -13,12 +13,14 @@ from platformdirs import user_state_path
 from emolabel_backend.label_studio.backends import CONNECTED, asked_question, attached_backends, check_texts
 from emolabel_backend.label_studio.gateway import TASKS_A_PAGE, Filter, Gateway, Project, Task, task_filter
 from emolabel_backend.label_studio.mirror import project_uid
+from emolabel_backend.models.groups import texts_to_rank
 from emolabel_backend.state.interface import Change, Table
 from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.imports import SentImport
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
+from emolabel_models.encoders import language_notice
 from emolabel_models.rankers import (
     Ranker,
     RankerSpec,
@@ -89,12 +91,12 @@ def preannotate_project(
         advance(len(done), total=gateway.counts(project_id).tasks)
         texts: dict[int, list[str | None]] = {}
         for tasks in _one_ahead(batched(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
-            texts |= {task["id"]: asked.texts_of(task["data"], gateway.stored_text) for task in tasks}
+            texts |= {task["id"]: texts_to_rank(asked, task["data"], gateway.stored_text) for task in tasks}
             ranker.prepare(text for task in tasks if task["id"] not in done for text in texts[task["id"]])
             advance(sum(task["id"] not in done for task in tasks) * _SHARE_OF_A_STEP)
         if not texts:
             raise EmoLabelError(f"Project {project_id} has no tasks. Import some first.")
-        if not kept:
+        if not kept or ranker.is_outdated:
             ranker = fit_ranker(spec, asked.scheme, examples, chain.from_iterable(texts.values()))
             store.write([Change(_RANKERS, recipe, pack_ranker(ranker))])
             version = _version(ranker, asked)
@@ -107,7 +109,7 @@ def preannotate_project(
             store.write([_SENT.drop(version)])
             count, empty = count + len(predictions), empty + blank
             advance(len(predictions) * _SHARE_OF_A_STEP)
-    notes = _show_in_editor(gateway, project, version)
+    notes = [*filter(None, [language_notice()]), *_show_in_editor(gateway, project, version)]
     return Preannotation(project_id, version, len(texts), len(due), empty, notes)
 
 

@@ -14,6 +14,7 @@ from emolabel_backend.studies.leaderboard import Identities, Links
 from emolabel_backend.studies.projects import ensure_project, remove_twins
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import Session
+from emolabel_models.encoders import language_notice
 from emolabel_models.studies.plan import Batch
 from emolabel_models.studies.shortlists import Shortlister, Shortlists, add_shortlists, as_ranking
 
@@ -93,7 +94,7 @@ def _fill_projects(
             )
     session.notes += [
         f"{setup} cannot read {count:,} of the texts, which will show every label. "
-        "For languages other than English, see encoder in the study file."
+        + (language_notice() or "The default ranker reads other languages than English.")
         for setup, count in unread.items()
     ]
 

@@ -26,7 +26,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.phrases import listed
-from emolabel_models.rankers import Examples
+from emolabel_models.rankers import Examples, with_context
 from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.long_table import (
@@ -160,14 +160,22 @@ class Study:
         best_voter = self.votes["annotator"].map(trust).groupby(self.votes["item"]).max()
         trusted = items["item"].map(best_voter).where(items["decided_by"] == "votes", 1)
         weights, is_seed = (items["confidence"] * trusted).fillna(0), items["decided_by"] == "seed"
-        texts, question, fetch = items["text"], self.question, fetcher(self.store, self.name)
-        if question.source.is_url:  # The table has the addresses.
-            texts = texts.map(lambda address: question.text_of({question.text_field: address}, fetch))
+        texts = pd.Series(self.ranker_texts(items), items.index, object)
         voted, seeds = (
             Examples.collect(scheme, texts[rows].tolist(), items["label"][rows].tolist(), weights[rows])
             for rows in (~is_seed, is_seed)
         )
         return Labels(voted, seeds, given)
+
+    def ranker_texts(self, table: pd.DataFrame) -> list[str | None]:
+        """The text of each row of a table of votes or items, as the model is given it."""
+        question, texts = self.question, table["text"].tolist()
+        if question.source.is_url:  # The table has the addresses.
+            fetch = fetcher(self.store, self.name)
+            texts = [question.text_of({question.text_field: address}, fetch) for address in texts]
+        if "context" in table and not question.has_turns:
+            return list(map(with_context, texts, table["context"].tolist(), strict=True))
+        return list(texts)
 
     def player(self, annotator: str) -> str:
         """What someone's standing and link go by. Outside a study it is the account, whose address may be unknown."""

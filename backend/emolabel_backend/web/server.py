@@ -18,6 +18,7 @@ from emolabel_backend.settings import MAX_BODY_BYTES, Settings
 from emolabel_backend.state.interface import StoreUnavailableError
 from emolabel_backend.web.guard import PASSWORD_NAMES
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders import fetch_in_background
 
 # Enough that slow requests never leave /health and webhooks waiting for a thread.
 _THREADS = 48
@@ -38,6 +39,7 @@ def check_host(host: str, settings: Settings) -> None:
 def start_background_work(backend: Backend) -> None:
     """Run the jobs here, or with Redis leave them to the workers and follow what they publish."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    fetch_in_background()
 
     def follow() -> None:
         while True:
