@@ -6,7 +6,8 @@ from typing import Any
 from emolabel_config.config_reader import Control
 from emolabel_config.results import rank_control
 
-_LIKELY = 0.5
+# An emotion beside the first is seldom more likely than not. From here, about as many are ticked as people tick.
+_LIKELY = 0.3
 
 
 def shortlist_entries(asked: Control, shortlist: Sequence[str], scores: Mapping[str, float]) -> list[dict[str, Any]]:
