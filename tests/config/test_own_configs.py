@@ -36,7 +36,7 @@ def ranked(**scores):
     ("scores", "ticked"),
     [
         ({"joy": 0.9, "neutral": 0.7, "anger": 0.6}, ("joy", "anger")),
-        ({"joy": 0.4, "anger": 0.3, "neutral": 0.3}, ("joy",)),
+        ({"joy": 0.25, "anger": 0.2, "neutral": 0.2}, ("joy",)),
         ({"neutral": 0.9, "anger": 0.6, "joy": 0.1}, ("neutral",)),
     ],
 )

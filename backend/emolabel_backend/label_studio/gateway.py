@@ -262,11 +262,6 @@ class Gateway(Connection):
         counts = self._project_as(_AnnotationCounts, project_id)
         return counts.total_annotations_number + counts.skipped_annotations_number
 
-    def last_change(self, project_id: int) -> datetime | None:
-        """When a task, or an annotation of one, last changed, by the server's clock."""
-        tasks = self._page(project_id, 1, order="-updated_at").tasks
-        return datetime.fromisoformat(tasks[0]["updated_at"]) if tasks else None
-
     def first_tasks(self, project_id: int, count: int) -> list[Task]:
         """The `id`, `data` and `updated_at` of the oldest tasks."""
         return list(map(dict, self._page(project_id, count).tasks))
