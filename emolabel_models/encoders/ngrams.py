@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import chain, pairwise
@@ -17,6 +17,8 @@ from emolabel_models.encoders.heads import softmax
 MOST_FEATURES = 8000
 STEM_LENGTH = 5
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+
+type Features = Callable[[str], set[str]]
 
 
 class NgramTable(NamedTuple):
@@ -41,19 +43,21 @@ def features_of(text: str) -> set[str]:
     return {*tokens, *stems, *map(" ".join, pairwise(tokens))}
 
 
-def ngram_table(texts: Sequence[str]) -> NgramTable:
+def ngram_table(texts: Sequence[str], find: Features = features_of, most: int = MOST_FEATURES) -> NgramTable:
     """What weights for `ngram_logits` are fitted on.
 
     Args:
         texts: One for each row.
+        find: What gives a text's features.
+        most: How many features are kept.
     """
     from scipy.sparse import csr_array
 
-    found = [features_of(text) for text in texts]
+    found = [find(text) for text in texts]
     counts = Counter(chain.from_iterable(found))
-    least = min(nlargest(MOST_FEATURES, counts.values()), default=0)
+    least = min(nlargest(most, counts.values()), default=0)
     common = sorted(feature for feature, count in counts.items() if count >= least)
-    chosen = sorted(common, key=counts.__getitem__, reverse=True)[:MOST_FEATURES]
+    chosen = sorted(common, key=counts.__getitem__, reverse=True)[:most]
     places = {feature: place for place, feature in enumerate(chosen)}
     rarity = 1 - np.log([counts[feature] for feature in chosen]) / np.log(len(texts) + 1)
     columns, values = zip(*(_row(features, places) for features in found), strict=True)
@@ -63,17 +67,20 @@ def ngram_table(texts: Sequence[str]) -> NgramTable:
     return NgramTable(places, rarity.astype(np.float32), rows)
 
 
-def ngram_logits(texts: Sequence[str], places: Mapping[str, int], weights: Vectors) -> Vectors:
+def ngram_logits(
+    texts: Sequence[str], places: Mapping[str, int], weights: Vectors, find: Features = features_of
+) -> Vectors:
     """Each text's row times the weights, without SciPy, which takes too long to import.
 
     Args:
         texts: One for each row.
         places: Each feature's row in `weights`.
         weights: A column for each label.
+        find: What gives a text's features.
     """
     logits = np.zeros((len(texts), weights.shape[1]), np.float32)
     for row, text in enumerate(texts if places else ()):
-        columns, value = _row(features_of(text), places)
+        columns, value = _row(find(text), places)
         logits[row] = value * np.add.reduce(weights.take(columns, axis=0))
     return logits
 

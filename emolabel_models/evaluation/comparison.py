@@ -15,7 +15,6 @@ from emolabel_models.rankers import Ranker, RankerSpec, best_first, fit_ranker, 
 from emolabel_models.rankers.conformal import covering_lengths
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Mask
 from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.multilabel import merits_of
 from emolabel_models.rankers.shortlists import check_length, fixed_length
 from emolabel_models.rankers.spec import checked_specs
 
@@ -85,7 +84,7 @@ def evaluate(
         return len(examples) if is_one else round(examples.weights.sum())
 
     rows = read_labelled(labelled, scheme, text_column, label_column, spec=floor)
-    scheme, examples = rows.scheme, rows.examples()
+    scheme, examples = rows.scheme, rows.examples(context=True)
     known = examples.select(answered(examples))
     test, corpus = _unseen(known, saved, scheme), examples.texts
     if not (is_one or any(scheme.names[target] != scheme.neutral for target in test.labelled().targets)):
@@ -94,7 +93,7 @@ def evaluate(
     if train is None:
         splits, method = _cross_validation(test), f"{FOLDS}-fold cross-validation"
     else:
-        given = read_labelled(train, scheme, text_column, label_column, second=True, spec=floor).examples()
+        given = read_labelled(train, scheme, text_column, label_column, second=True, spec=floor).examples(context=True)
         has_label, repeated = answered(given), np.isin(given.digests(), test.digests())
         set_aside["training rows that repeat a test text"] = count(given.select(has_label & repeated))
         training = given.select(has_label & ~repeated).in_order()
@@ -176,7 +175,7 @@ def _run_trial(
 
 def _with_merits(ranker: Ranker, scheme: Scheme, scores: Floats) -> Floats:
     """Scores and merits, in the scheme's order. A saved ranker keeps the order that it was trained in."""
-    both: Floats = np.stack([scores, merits_of(ranker, scores)])
+    both: Floats = np.stack([scores, ranker.merits(scores)])
     return both[..., [ranker.scheme.names.index(name) for name in scheme.names]]
 
 

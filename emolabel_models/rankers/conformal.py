@@ -13,7 +13,6 @@ import numpy as np
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers, Mask
-from emolabel_models.rankers.multilabel import merits_of
 
 _FOLDS = 5
 # With this many, the coverage is known to half a point and further fits are not worth their time.
@@ -54,7 +53,7 @@ def _right_label_scores(judge: Ranker, tested: Examples, seed: int) -> Floats:
     scores = judge.label_scores(tested.texts)
     drawn = (np.log(scores + _ROUNDING) + np.random.default_rng(seed).gumbel(size=scores.shape)).argmax(axis=1)
     right = np.where(judge.pretrained_on(tested.texts), drawn, tested.targets)
-    return np.where(counted_labels(judge)[right], merits_of(judge, scores)[np.arange(len(tested)), right], np.inf)
+    return np.where(counted_labels(judge)[right], judge.merits(scores)[np.arange(len(tested)), right], np.inf)
 
 
 def counted_labels(ranker: Ranker) -> Mask:
@@ -107,5 +106,5 @@ def covering_lengths(ranker: Ranker, scores: Floats, coverage: float) -> Integer
         )
     allowed_misses = max(1, math.floor((len(held_out) + 1) * (1 - coverage) + _ROUNDING))
     threshold = held_out[min(allowed_misses, len(held_out)) - 1]
-    lengths: Integers = np.maximum(1, (merits_of(ranker, scores) >= threshold)[:, counted_labels(ranker)].sum(axis=1))
+    lengths: Integers = np.maximum(1, (ranker.merits(scores) >= threshold)[:, counted_labels(ranker)].sum(axis=1))
     return lengths

@@ -15,6 +15,7 @@ from emolabel_models.rankers.emotion_columns import answers_by_row, emotion_colu
 from emolabel_models.rankers.examples import Examples, answer_in, clean_texts, spell_answer
 from emolabel_models.rankers.model_file import save_ranker
 from emolabel_models.rankers.multilabel import PRESENT, with_neutral
+from emolabel_models.rankers.own_words import with_context
 from emolabel_models.rankers.spec import RankerSpec, checked_specs, fit_ranker, make_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
 from emolabel_models.tables.columns import column_named
@@ -34,9 +35,11 @@ class Labelled:
     scheme: Scheme
     texts: list[str]
     labels: list[str | None]
+    in_context: list[str]
+    """The texts joined with their `context` column, if there is one."""
 
-    def examples(self) -> Examples:
-        return Examples.collect(self.scheme, self.texts, self.labels)
+    def examples(self, *, context: bool = False) -> Examples:
+        return Examples.collect(self.scheme, self.in_context if context else self.texts, self.labels)
 
     @property
     def set_aside(self) -> int:
@@ -73,7 +76,7 @@ def train(
     if output is not None and Path(output).is_file():
         raise EmoLabelError(f"{output} is a file. Name a folder to save the model in.")
     rows = read_labelled(labelled, scheme, text_column, label_column, spec=spec)
-    ranker = fit_ranker(spec, rows.scheme, rows.examples())
+    ranker = fit_ranker(spec, rows.scheme, rows.examples(context=True))
     if output is not None:
         save_ranker(ranker, output)
     return ranker
@@ -131,10 +134,17 @@ def read_labelled(
     }
     if kind == "one" and not chosen.neutral:
         spelt.pop(Answer(), None)
-    labelled = Labelled(chosen, clean_texts(table[text_heading]), [spelt.get(answer) for answer in answers])
+    plain = clean_texts(table[text_heading])
+    labelled = Labelled(chosen, plain, list(map(spelt.get, answers)), in_context(plain, table, text_heading))
     if labelled.set_aside == len(table):
         raise EmoLabelError(f"{name} has no row with both a text and a label. Fill in some labels.")
     return labelled
+
+
+def in_context(texts: list[str], table: pd.DataFrame, text_column: str) -> list[str]:
+    """The `texts` from the `text_column` of a `table`, each joined with its cell of any `context` column."""
+    column = column_named([each for each in table.columns if each != text_column], ["context"])
+    return texts if column is None else list(map(with_context, texts, clean_texts(table[column]), strict=True))
 
 
 def _check_has_levels(cells: list[str], answers: list[Answer | None], scheme: Scheme, source: str) -> None:

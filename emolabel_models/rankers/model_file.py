@@ -17,7 +17,7 @@ from emolabel_models.encoders.language import benefit_of_doubt
 from emolabel_models.files import replacing
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import ranker_class
-from emolabel_models.rankers.multilabel import MultilabelRanker, base_of
+from emolabel_models.rankers.multilabel import MultilabelRanker, base_of, emotions_only
 
 FORMAT_VERSION = 3
 # One file, so that replacing a model is a single rename and readers never see half of one.
@@ -94,7 +94,10 @@ def unpack_ranker(packed: bytes, scheme: Scheme | None = None, source: str = "Th
         raise EmoLabelError(
             f"{source} is damaged or was not written by emolabel train. Copy or train it again."
         ) from error
-    if scheme is not None:
+    if scheme is not None and isinstance(ranker, MultilabelRanker):  # It knows "no emotion" with or without a label.
+        emotions = _reworded(source, emotions_only(ranker.scheme), emotions_only(scheme)).labels
+        ranker.scheme = replace(scheme, labels=(*emotions, *(each for each in scheme.labels if each not in emotions)))
+    elif scheme is not None:
         ranker.scheme = _reworded(source, ranker.scheme, scheme)
     return ranker
 

@@ -11,7 +11,6 @@ from emolabel_config.schemes import Scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.conformal import counted_labels, covering_lengths, labels_needed
 from emolabel_models.rankers.examples import Examples, Floats, Integers, Mask, clean_texts
-from emolabel_models.rankers.multilabel import merits_of
 
 
 def best_first(scores: Floats) -> Integers:
@@ -96,7 +95,7 @@ def rank_texts(
     readable = ranker.readable(distinct)  # Before the scores, since a download may end meanwhile.
     scores = ranker.label_scores(distinct)
     lengths = shortlist_lengths(ranker, readable, scores, top, coverage)
-    orders = best_first(merits_of(ranker, scores))
+    orders = best_first(ranker.merits(scores))
     uncounted = None if ranker.counts_neutral else ranker.scheme.neutral
     ordered_scores = np.take_along_axis(scores, orders, axis=1)
     rankings = {
@@ -140,7 +139,7 @@ def emotion_misses(ranker: Ranker, examples: Examples, length: int, scheme: Sche
     is_emotion = np.isin(scheme.names, scheme.emotions)
     tested = examples.labelled()
     tested = tested.select(is_emotion[tested.targets])
-    merits = merits_of(ranker, ranker.label_scores(tested.texts))
+    merits = ranker.merits(ranker.label_scores(tested.texts))
     orders = best_among(merits[:, [ranker.scheme.names.index(name) for name in scheme.names]], is_emotion)
     places = orders.argsort(axis=1)
     # An emotion counts in full, however many others its text has.

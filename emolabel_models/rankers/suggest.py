@@ -11,8 +11,7 @@ from emolabel_config.schemes import SchemeLike
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.conformal import counted_labels
 from emolabel_models.rankers.examples import clean_texts
-from emolabel_models.rankers.labelled import Table, read_labelled
-from emolabel_models.rankers.multilabel import merits_of
+from emolabel_models.rankers.labelled import Table, in_context, read_labelled
 from emolabel_models.rankers.shortlists import best_among, check_length, fixed_length, shortlist_lengths
 from emolabel_models.rankers.spec import checked_specs, fit_ranker
 from emolabel_models.tables import TEXT_COLUMNS, find_column, read_texts
@@ -68,10 +67,10 @@ def suggest(
     examples = None
     if train is not None:
         labelled = read_labelled(train, scheme, text_column, label_column, second=True, spec=spec)
-        scheme, examples = labelled.scheme, labelled.examples()
+        scheme, examples = labelled.scheme, labelled.examples(context=True)
     table, column = _table_of(texts, text_column)
     _check_free(table, table.columns[table.columns.astype(str).str.fullmatch(r"(suggestion|score)_\d+")])
-    corpus = clean_texts(table[column])
+    corpus = in_context(clean_texts(table[column]), table, column)
     ranker = fit_ranker(spec, scheme, examples, corpus)
     own_columns = _label_columns(ranker, spec.answer)
     _check_free(table, own_columns)
@@ -88,7 +87,7 @@ def suggest(
         found = ranker.label_scores(given)
         scores[rows], orders[rows] = (
             found.astype(float).round(_SCORE_DIGITS),
-            best_among(merits_of(ranker, found), counted),
+            best_among(ranker.merits(found), counted),
         )
         lengths[rows] = shortlist_lengths(ranker, ranker.readable(given), found, top, coverage)
         advance(len(batch), len(corpus))

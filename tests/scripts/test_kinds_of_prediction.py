@@ -45,7 +45,7 @@ def test_a_saved_model_keeps_its_kind_and_levels(emolabel):
     emolabel("train", "rated.csv", "--answer", "intensities", "--levels", "0-6", "-o", "model")
     afraid, *_ = json.loads(emolabel("suggest", "texts.csv", "--model", "model", "--coverage", 0.8, "--json").out)
     assert afraid["suggestion_1"] == "fear"
-    assert 1.5 < afraid["expected_fear"] <= 6
+    assert 2 < afraid["expected_fear"] <= 6
     assert "for the answer intensities" in emolabel("suggest", "texts.csv", "--model", "model", "--answer", "one").err
 
 

@@ -65,6 +65,12 @@ def test_neutral_is_outside_the_count_unless_every_label_is_asked_for(emolabel):
     assert scores["factual"] == short["probability_factual"]
 
 
+def test_a_context_column_is_read_beside_the_text():
+    frame = pd.DataFrame({"text": "Me too.", "Context": ["I am so scared.", "I am so happy!", None]})
+    afraid, glad, alone = suggest(frame, answer="several")["probability_fear"]
+    assert afraid > alone > glad
+
+
 def test_training_and_coverage_in_one_go(emolabel):
     outcome = emolabel(
         "suggest", "texts.csv", "--train", LABELLED, "--model", "naive-bayes", "--coverage", 0.9, "--json"

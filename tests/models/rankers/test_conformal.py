@@ -10,7 +10,9 @@ from emolabel_config.schemes import get_scheme
 from emolabel_models.rankers import (
     Examples,
     Ranker,
+    RankerSpec,
     can_cover,
+    fit_ranker,
     fit_with_coverage,
     labels_needed,
     make_ranker,
@@ -43,6 +45,14 @@ def test_the_coverage_holds_on_new_texts_and_is_not_wasteful(name):
     for coverage in (0.8, 0.95):
         reached = np.mean([covered(ranker, *test, coverage) for ranker in rankers])
         assert coverage - 0.02 <= reached <= coverage + 0.06
+
+
+@pytest.mark.parametrize("answer", ["several", "intensities"])
+def test_the_coverage_holds_where_neutral_is_always_on_screen(answer):
+    spec, (texts, labels) = RankerSpec(model="naive-bayes", answer=answer, coverage=0.9), corpus(1000, seed=0)
+    rankings = rank_texts(fit_ranker(spec, EKMAN, Examples.collect(EKMAN, *corpus(600, seed=1))), texts, coverage=0.9)
+    on_screen = [label in (*ranking.shortlist, "neutral") for label, ranking in zip(labels, rankings, strict=True)]
+    assert 0.87 <= np.mean(on_screen) <= 0.94
 
 
 def test_several_votes_on_one_text_do_not_fake_a_perfect_ranker():

@@ -5,15 +5,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import get_scheme, scheme_from_labels
+from emolabel_models.encoders import load_model
 from emolabel_models.rankers import (
     Examples,
     RankerSpec,
     emotion_misses,
     fit_ranker,
+    kernel_regression,
     pack_ranker,
     rank_texts,
     ranker_identity,
@@ -44,8 +48,8 @@ def test_each_kind_is_fitted_ranked_and_kept(answer, scheme, model, labels):
 
 
 def test_levels_come_as_answers_or_as_cells():
-    given = [Answer({"fear": 2, "joy": 1}), "Joy = 1 | fear=2.0 | anger=0", Answer(), "joy=0", None]
-    examples = Examples.collect(NO_NEUTRAL, list("abcde"), given)
+    labels = [Answer({"fear": 2, "joy": 1}), "Joy = 1 | fear=2.0 | anger=0", Answer(), "joy=0", None]
+    examples = Examples.collect(NO_NEUTRAL, list("abcde"), labels)
     assert examples.answers == [*[{"fear": 2, "joy": 1}] * 4, {}, {}, None]
     assert examples.targets.tolist() == [2, 3, 3, 2, -1, -1, -1]
 
@@ -73,3 +77,59 @@ def test_emotion_misses_count_each_emotion_the_same_and_leave_neutral_out():
     assert misses.missed.tolist() == [False, False, False, True, True]
     np.testing.assert_allclose(misses.weights, [1 / 9] * 3 + [1 / 3] * 2)
     assert misses.share == pytest.approx(2 / 3)
+
+
+def fitted(labels, answer="intensities", scheme=EKMAN, weights=None):
+    return fit_ranker(RankerSpec(answer=answer), scheme, Examples.collect(scheme, ROWS["text"], labels, weights))
+
+
+@pytest.fixture(scope="module")
+def intensities():
+    return fitted(CELLS)
+
+
+@settings(max_examples=10)
+@given(texts=st.lists(st.sampled_from(ROWS["text"].tolist()) | st.text("abc é!", max_size=30), min_size=1, max_size=9))
+def test_a_text_has_the_same_levels_alone_and_in_any_batch(intensities, texts):
+    together = intensities.label_scores(texts)
+    load_model().encoder.forget()
+    np.testing.assert_array_equal(np.vstack([intensities.label_scores([text]) for text in texts]), together)
+    assert ((together >= 0) & (together <= 3)).all()
+
+
+def test_the_order_of_the_examples_changes_nothing(intensities):
+    examples = Examples.collect(EKMAN, ROWS["text"], CELLS).shuffled()
+    assert ranker_identity(fit_ranker(RankerSpec(answer="intensities"), EKMAN, examples)) == ranker_identity(
+        intensities
+    )
+
+
+@pytest.mark.parametrize("landmarks", [3000, 20])
+def test_labels_teach_what_the_names_do_not_say(monkeypatch, landmarks):
+    monkeypatch.setattr(kernel_regression, "MOST_LANDMARKS", landmarks)
+    codes = scheme_from_labels(["red", "blue"])
+    labels = ROWS["label"].map({"fear": "red=3", "joy": "blue=3|red=1"}).fillna("neutral")
+    afraid, glad, plain = fitted(labels, scheme=codes).label_scores([AFRAID, "I am so happy, how wonderful!", PLAIN])
+    assert afraid[0] > 2 * plain[0]
+    assert glad[1] > 2 * max(afraid[1], plain[1])
+
+
+def test_an_emotion_that_was_not_rated_is_not_taken_for_absent():
+    others = ["joy=2" if label == "joy" else "joy=0" for label in ROWS["label"]]
+    absent, unrated = (fitted([f"{cell}|fear={level}" for cell in others]) for level in ("0", "nan"))
+    assert absent.label_scores([AFRAID])[0, 2] < 0.5 < 1 < unrated.label_scores([AFRAID])[0, 2]
+
+
+def test_a_common_emotion_does_not_push_rare_ones_off_the_list():
+    ranker = fitted([f"{label}|joy=1|anger=1|sadness=1" if label != "neutral" else label for label in CELLS])
+    (ranking,) = rank_texts(ranker, ["I felt a little uneasy about the noise."])
+    assert "fear" in ranking.shortlist
+
+
+def test_a_saved_model_answers_with_or_without_a_neutral_label():
+    ranker = fitted(CELLS, "several", scheme_from_labels(["neutral", *EKMAN.emotions]))
+    without = unpack_ranker(pack_ranker(unpack_ranker(pack_ranker(ranker), NO_NEUTRAL)))
+    again = unpack_ranker(pack_ranker(without), scheme_from_labels(["none", *EKMAN.emotions[::-1]]))
+    scores = ranker.label_scores([AFRAID, PLAIN])
+    np.testing.assert_array_equal(without.label_scores([AFRAID, PLAIN]), scores[:, 1:])
+    np.testing.assert_array_equal(again.label_scores([AFRAID, PLAIN]), np.roll(scores, -1, axis=1))
