@@ -306,10 +306,8 @@ class Gateway(Connection):
                 on_accepted(reply.id)
             self.wait_for_import(project_id, reply.id)
 
-    def _page(
-        self, project_id: int, size: int, where: Sequence[Filter] = (), annotations: bool = False, order: str = "id"
-    ) -> _TaskPage:
-        query = {"filters": {"conjunction": "and", "items": where}, "ordering": [f"tasks:{order}"]}
+    def _page(self, project_id: int, size: int, where: Sequence[Filter] = (), annotations: bool = False) -> _TaskPage:
+        query = {"filters": {"conjunction": "and", "items": where}, "ordering": ["tasks:id"]}
         fields = ["id", "data", "updated_at"]
         # `review` leaves out the computed columns and never calls the project's backend.
         params: dict[str, str | int] = {"project": project_id, "page_size": size, "review": 1, "resolve_uri": 0}
