@@ -3,11 +3,13 @@
 import hashlib
 import os
 import re
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partialmethod
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +37,21 @@ _NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"
 def cache_folder() -> Path:
     """Where downloads and slow results are kept. It can be deleted at any time."""
     return Path(os.environ.get("EMOLABEL_CACHE_DIR") or user_cache_path("emolabel"))
+
+
+def fetch(model: str, files: list[str]) -> str:
+    """A public model's folder in Hugging Face's cache. Fetching it shows a progress bar.
+
+    Args:
+        model: Its name there.
+        files: Patterns for those of its files that are needed.
+    """
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import tqdm
+
+    # A command's own bar takes over sys.stderr, and would print each step of this one on a new line.
+    bar = type("Bar", (tqdm,), {"__init__": partialmethod(tqdm.__init__, file=sys.__stderr__)})
+    return snapshot_download(model, allow_patterns=files, tqdm_class=bar)
 
 
 class Encoder(ABC):

@@ -18,7 +18,15 @@ from typing import ClassVar
 import numpy as np
 from filelock import FileLock
 
-from emolabel_models.encoders.encoder import GRAPH_FILE, TOKENIZER_FILE, Encoder, OnnxEncoder, Vectors, cache_folder
+from emolabel_models.encoders.encoder import (
+    GRAPH_FILE,
+    TOKENIZER_FILE,
+    Encoder,
+    OnnxEncoder,
+    Vectors,
+    cache_folder,
+    fetch,
+)
 from emolabel_models.files import replacing
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -87,7 +95,7 @@ class MultilingualSource:
             self._get(folder)
         elif not self._busy.locked():
             MultilingualSource.notice = (
-                "The model for other languages is being fetched (470 MB, once). "
+                "The model for other languages is being fetched (480 MB, once). "
                 "Until it is ready, texts that are not English show the full list of labels."
             )
             threading.Thread(target=self._get, args=[folder], daemon=True).start()
@@ -124,10 +132,8 @@ class MultilingualSource:
 
 
 def download() -> str:
-    """The public model's folder in Hugging Face's cache. Fetching it shows a progress bar."""
-    from huggingface_hub import snapshot_download
-
-    return snapshot_download(MULTILINGUAL, allow_patterns=[TOKENIZER_FILE, WEIGHTS_FILE])
+    """The public model's folder, fetched if need be."""
+    return fetch(MULTILINGUAL, [TOKENIZER_FILE, WEIGHTS_FILE])
 
 
 def convert(public: Path, adapter: Mapping[str, Vectors], folder: Path) -> None:

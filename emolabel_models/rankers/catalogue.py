@@ -9,6 +9,7 @@ from emolabel_models.rankers.base import Ranker
 # Named, not imported, so that using one ranker never loads the libraries of another.
 _CLASSES = {
     "default": "default:DefaultRanker",
+    "large": "default.large:LargeRanker",
     "pre-we": "pre_we:PreWeRanker",
     "pre-we-ultradense": "pre_we:UltradenseRanker",
     "pre-we-vsm": "pre_we:VsmRanker",

@@ -1,44 +1,58 @@
 """Measure every ranker beside its peers, and rewrite the tables in docs/rankers.md and docs/model-card.md.
 
-Usage: python -m benchmarks.quality DATA. DATA/labelled/NAME holds train.csv and test.csv for each set, and
-DATA/xed holds that corpus as published.
+Usage: python -m benchmarks.quality DATA [TABLE...]. DATA/labelled/NAME holds train.csv and test.csv for each set.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
+from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
+from benchmarks.peers import PEERS, Peer
+from benchmarks.simulated_project import SimulatedProject
+from emolabel_backend.backend import Backend
+from emolabel_backend.settings import Settings
+from emolabel_backend.web.app import create_app
+from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme, scheme_from_labels
-from emolabel_config.wheel import PETALS
-from emolabel_models.encoders import load_model
-from emolabel_models.encoders.multilingual import MULTILINGUAL
-from emolabel_models.evaluation.metrics import Scoring
-from emolabel_models.rankers import RANKER_NAMES, Examples, Ranker, RankerSpec, best_first, fit_ranker, ranker_class
-from emolabel_models.rankers.conformal import covering_lengths
-from emolabel_models.rankers.examples import Floats
-from emolabel_models.rankers.labelled import read_labelled
+from emolabel_models.rankers import (
+    RANKER_NAMES,
+    Examples,
+    Misses,
+    Ranker,
+    RankerSpec,
+    fit_ranker,
+    rank_texts,
+    ranker_class,
+    save_ranker,
+    with_context,
+)
+from emolabel_models.rankers.own_words import CONTEXT_MARK
 from emolabel_models.tables import read_table
-from training.corpora import Example, read_xed_translations
 
 DOCS = Path(__file__).parents[2] / "docs"
+ENGLISH = ("brighter-en", "enisear", "dailydialog-en", "smile")
+FOREIGN = ("deisear", "dailydialog-de", "dailydialog-zh")
 # As many of a project's texts as the backend adapts to.
 PROJECT_TEXTS = 1_000
 FEW = 100
-# How many of each set's training rows to learn from.
-SIZES = {"brighter-en": (0, FEW, 688), "enisear": (0, FEW, 400)}
-FROZEN_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-COVERAGE, COVERAGE_LABELS, COVERAGE_DRAWS = 0.95, (100, 300), 10
-PEER_C = 10
+COVERAGE, COVERAGE_DRAWS = 0.95, 10
 CONFIDENCE_BINS = 10
+PREAMBLE = " ".join(f"Order {number} was placed through the web shop and sent by post." for number in range(1000, 1020))
+FORMS: dict[str, Callable[[str], str]] = {
+    "Plain": str,
+    "As HTML": lambda text: (
+        f"<html><head><style>p {{margin: 0}}</style></head><body><p>{escape(text)}</p></body></html>"
+    ),
+    "Above a quoted reply": lambda text: f"{text}\n\nOn 2 March, Support wrote:\n> Thank you! Have a wonderful day!",
+    "After 20 sentences about orders": lambda text: f"{PREAMBLE} {text}",
+}
 
 type Row = list[str]
 
@@ -49,122 +63,126 @@ class Corpus(NamedTuple):
     training: Examples
     test: Examples
 
+    @property
+    def emotional(self) -> Examples:
+        return self.test.select(np.isin(self.scheme.names, self.scheme.emotions)[self.test.targets])
+
     def fitted(self, spec: RankerSpec, labelled: Examples | int = 0) -> Ranker:
         """As the backend fits a ranker, with the test texts as the project's tasks."""
         examples = self.training.select(slice(labelled)) if isinstance(labelled, int) else labelled
         return fit_ranker(spec, self.scheme, examples, self.test.texts[:PROJECT_TEXTS])
 
-    def scores(self, spec: RankerSpec, size: int) -> Floats | None:
-        kind = ranker_class(spec.model)
-        applies = kind.learns_from_labels if size else not kind.needs_labels
-        return self.fitted(spec, size).label_scores(self.test.texts) if applies else None
+    def served(self, ranker: Ranker, texts: list[str]) -> list[list[str]]:
+        """The shortlists that a backend with this ranker gives Label Studio."""
+        parts = [text.partition(CONTEXT_MARK) for text in texts]
+        project = SimulatedProject(Question.for_scheme(self.scheme).render(context=any(part[2] for part in parts)))
+        request = project.predict(*(text for text, _, _ in parts))
+        for task, (_, _, context) in zip(request["tasks"], parts, strict=True):
+            task["data"]["context"] = context
+        with TemporaryDirectory() as folder:
+            save_ranker(ranker, folder)
+            app = create_app(Backend.for_serving(Settings(data_dir=Path(folder, "state"), model=folder)))
+            results = app.test_client().post("/predict", json=request).get_json()["results"]
+        return [[entry["value"]["choices"][0] for entry in each["result"]] for each in results]
 
-    def peer_scores(self, features: Callable[[], object], size: int) -> Floats | None:
-        if not size:
-            return None
-        peer = make_pipeline(features(), LogisticRegression(alpha=1 / PEER_C, max_iter=1000))
-        peer.fit(self.training.texts[:size], self.training.targets[:size])
-        scores = np.zeros((len(self.test), len(self.scheme.names)))
-        scores[:, peer.classes_] = peer.predict_proba(self.test.texts)
-        return scores
-
-    def figures(self, scores: Floats | None) -> str:
-        if scores is None:
-            return ""
-        scoring = Scoring(self.scheme.names, best_first(scores), self.test.targets)
-        return f"{scoring.macro_f1():.2f} / {scoring.misses(self.scheme.shortlist_size) / len(self.test):.1%}"
-
-    def calibration_error(self, scores: Floats) -> str:
-        confidence, right = scores.max(axis=1), scores.argmax(axis=1) == self.test.targets
-        gaps = np.bincount((confidence * CONFIDENCE_BINS).astype(int), confidence - right)
-        return f"{np.abs(gaps).sum() / len(self.test):.2f}"
-
-    def declined(self) -> str:
-        return f"{1 - fit_ranker(RankerSpec(), self.scheme).readable(self.test.texts).mean():.1%}"
+    def misses(self, model: str | Peer, size: int) -> float:
+        tested, names = self.emotional, self.scheme.names
+        if isinstance(model, str):
+            shortlists = self.served(self.fitted(RankerSpec(model=model), size), tested.texts)
+        else:
+            scores = model(self.training.select(slice(size)), tested.texts, len(names))
+            orders = (
+                [names[place] for place in np.argsort(-row) if names[place] in self.scheme.emotions] for row in scores
+            )
+            shortlists = [order[: self.scheme.shortlist_size] for order in orders]
+        missed = [names[gold] not in shown for gold, shown in zip(tested.targets, shortlists, strict=True)]
+        return Misses.of(np.array(missed), tested.targets, tested.weights).share
 
 
-def read_corpus(data: Path, name: str) -> Corpus:
-    folder = data / "labelled" / name
-    scheme = scheme_from_labels(sorted(set(read_table(folder / "train.csv")["label"])))
-    return Corpus(
-        name, scheme, *(read_labelled(folder / part, scheme).examples() for part in ("train.csv", "test.csv"))
-    )
+def read_corpus(data: Path, name: str, context: bool = False) -> Corpus:
+    tables = [read_table(data / "labelled" / name / part) for part in ("train.csv", "test.csv")]
+    scheme = scheme_from_labels(sorted(set(tables[0]["label"])))
+    for table in tables if context and "context" in tables[0] else ():
+        table["text"] = list(map(with_context, table["text"], table["context"], strict=True))
+    return Corpus(name, scheme, *(Examples.collect(scheme, table["text"], table["label"]) for table in tables))
 
 
-def single_labels(scheme: Scheme, examples: Sequence[Example]) -> Examples:
-    labels = {example.text: example.labels[0] for example in examples if len(example.labels) == 1}
-    return Examples.collect(scheme, labels.keys(), labels.values())
+def misses_rows(title: str, model: str | Peer, corpora: list[Corpus]) -> Iterator[Row]:
+    kind = ranker_class(model) if isinstance(model, str) else None
+    for size in [0] * bool(kind and not kind.needs_labels) + [FEW] * (not kind or kind.learns_from_labels):
+        shares = [corpus.misses(model, size) for corpus in corpora]
+        yield [title, str(size), *(f"{share:.1%}" for share in (*shares, np.mean(shares)))]
 
 
-def quality_table(corpus: Corpus) -> list[Row]:
-    frozen = partial(FunctionTransformer, lambda texts: load_model(FROZEN_ENCODER).encoder.encode(texts))
-    contenders = {f"`{name}`": partial(corpus.scores, RankerSpec(model=name)) for name in RANKER_NAMES} | {
-        "TF-IDF, logistic regression": partial(corpus.peer_scores, TfidfVectorizer),
-        "Frozen MiniLM, logistic regression": partial(corpus.peer_scores, frozen),
-    }
-    rows = [[corpus.name, *(f"{size:,} labels" for size in SIZES[corpus.name])]]
-    for title, scores_of in contenders.items():
-        rows.append([title, *(corpus.figures(scores_of(size)) for size in SIZES[corpus.name])])
-        print(*rows[-1], sep=" | ", flush=True)
-    return rows
+def misses_table(data: Path, sets: tuple[str, ...], models: dict[str, str | Peer]) -> Iterator[Row]:
+    yield ["Ranker", "Labels", *sets, "Mean"]
+    yield from misses_rows("`default`, with `context`", "default", [read_corpus(data, name, True) for name in sets])
+    corpora = [read_corpus(data, name) for name in sets]
+    for title, model in models.items():
+        yield from misses_rows(title, model, corpora)
 
 
-def coverage_row(corpus: Corpus, size: int) -> Row:
+def forms_table(data: Path) -> Iterator[Row]:
+    corpus = read_corpus(data, "smile")
+    ranker, tested = corpus.fitted(RankerSpec()), corpus.emotional
+    yield ["Form", "First label right"]
+    for title, form in FORMS.items():
+        firsts = [shown[0] if shown else "" for shown in corpus.served(ranker, list(map(form, tested.texts)))]
+        yield [title, f"{np.mean(np.take(corpus.scheme.names, tested.targets) == firsts):.1%}"]
+
+
+def coverage_table(data: Path) -> Iterator[Row]:
     """Labels are drawn from the test file, as a project's are from its own tasks, and its other rows are scored."""
-    reached, mean_lengths = [], []
-    for seed in range(COVERAGE_DRAWS):
-        rows = np.random.default_rng(seed).permutation(len(corpus.test))
-        ranker = corpus.fitted(RankerSpec(coverage=COVERAGE), corpus.test.select(rows[:size]))
-        test = corpus.test.select(rows[size:])
-        scores = ranker.label_scores(test.texts)
-        lengths = covering_lengths(ranker, scores, COVERAGE)
-        reached.append(1 - Scoring(corpus.scheme.names, best_first(scores), test.targets).misses(lengths) / len(test))
-        mean_lengths.append(lengths.mean())
-    spread = f"{min(reached):.1%} to {max(reached):.1%}"
-    length = f"{np.mean(mean_lengths):.1f} of {len(corpus.scheme.names)}"
-    return [corpus.name, str(size), f"{np.mean(reached):.1%}", spread, length]
+    yield ["Set", "Mean coverage", "Range", "Mean length"]
+    for corpus in (read_corpus(data, name) for name in ENGLISH[:2]):
+        reached, lengths = [], []
+        for seed in range(COVERAGE_DRAWS):
+            rows = np.random.default_rng(seed).permutation(len(corpus.test))
+            ranker, test = (
+                corpus.fitted(RankerSpec(coverage=COVERAGE), corpus.test.select(rows[:FEW])),
+                corpus.test.select(rows[FEW:]),
+            )
+            lists = [each.shortlist for each in rank_texts(ranker, test.texts, coverage=COVERAGE) if each]
+            pairs = zip(np.take(corpus.scheme.names, test.targets), lists, strict=True)
+            reached.append(np.mean([gold in (*shown, corpus.scheme.neutral) for gold, shown in pairs]))
+            lengths += map(len, lists)
+        spread, length = f"{min(reached):.1%} to {max(reached):.1%}", f"{np.mean(lengths):.1f}"
+        yield [corpus.name, f"{np.mean(reached):.1%}", spread, f"{length} of {len(corpus.scheme.emotions)}"]
 
 
-def calibration_row(corpus: Corpus) -> Row:
-    rankers = [fit_ranker(RankerSpec(), corpus.scheme), *(corpus.fitted(RankerSpec(), size) for size in (0, FEW))]
-    scores = [ranker.label_scores(corpus.test.texts) for ranker in rankers]
-    return [corpus.name, *map(corpus.calibration_error, scores), corpus.figures(scores[0]), corpus.declined()]
+def calibration_table(data: Path) -> Iterator[Row]:
+    yield ["Set", "Unadapted", "Adapted", f"{FEW} labels"]
+    for corpus in (read_corpus(data, name) for name in ENGLISH):
+        rankers = [fit_ranker(RankerSpec(), corpus.scheme), *(corpus.fitted(RankerSpec(), size) for size in (0, FEW))]
+        yield [corpus.name, *(calibration_error(ranker, corpus.test) for ranker in rankers)]
 
 
-def language_row(corpus: Corpus) -> Row:
-    figures = [corpus.figures(corpus.scores(RankerSpec(encoder=MULTILINGUAL), size)) for size in (0, FEW)]
-    return [corpus.name, f"{corpus.scheme.shortlist_size} of {len(corpus.scheme.names)}", *figures, corpus.declined()]
+def calibration_error(ranker: Ranker, test: Examples) -> str:
+    scores = ranker.label_scores(test.texts)
+    confidence, right = scores.max(axis=1), scores.argmax(axis=1) == test.targets
+    gaps = np.bincount((confidence * CONFIDENCE_BINS).astype(int), confidence - right)
+    return f"{np.abs(gaps).sum() / len(test):.2f}"
 
 
-def write_tables(page: str, section: str, *tables: list[Row]) -> None:
-    """Replace what stands between the section's two markers."""
-    markdown = "\n\n".join(
-        "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
-        for header, *body in tables
-    )
-    between = re.compile(f"(?<=<!-- {section} -->).*(?=<!-- /{section} -->)", re.DOTALL)
-    (DOCS / page).write_text(between.sub(f"\n{markdown}\n", (DOCS / page).read_text("utf-8")), "utf-8")
+TABLES: dict[str, tuple[str, Callable[[Path], Iterator[Row]]]] = {
+    "quality": ("rankers.md", partial(misses_table, sets=ENGLISH, models={f"`{n}`": n for n in RANKER_NAMES} | PEERS)),
+    "coverage": ("rankers.md", coverage_table),
+    "forms": ("model-card.md", forms_table),
+    "calibration": ("model-card.md", calibration_table),
+    "languages": ("model-card.md", partial(misses_table, sets=FOREIGN, models={"`default`": "default"})),
+}
 
 
-def main(data: Path) -> None:
-    english = [read_corpus(data, name) for name in SIZES]
-    write_tables("rankers.md", "quality", *map(quality_table, english))
-
-    header = ["Set", "Labels", "Mean coverage", "Range", "Mean length"]
-    rows = [coverage_row(corpus, size) for corpus in english for size in COVERAGE_LABELS]
-    write_tables("rankers.md", "coverage", [header, *rows])
-
-    header = ["Set", "Unadapted", "Adapted", f"{FEW} labels", "Unadapted macro-F1 / misses", "Declined"]
-    rows = [calibration_row(corpus) for corpus in english]
-    write_tables("model-card.md", "calibration", [header, *rows])
-
-    foreign, petals = [read_corpus(data, "deisear")._replace(name="German (deISEAR)")], scheme_from_labels(PETALS)
-    for language, examples in read_xed_translations(data).items():
-        single = single_labels(petals, examples).shuffled()
-        parts = [single.select(slice(FEW)), single.select(slice(FEW, FEW + PROJECT_TEXTS))]
-        foreign.append(Corpus(f"{language} (XED)", petals, *parts))
-    header = ["Set", "Shortlist", "0 labels", f"{FEW} labels", "Declined by the English model"]
-    write_tables("model-card.md", "languages", [header, *map(language_row, foreign)])
+def main(data: Path, tables: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    for name in tables or TABLES:
+        page, measure = TABLES[name]
+        lines = []
+        for row in measure(data):
+            lines.append(f"| {' | '.join(row)} |")
+            print(lines[-1], flush=True)
+        lines.insert(1, "|" + " --- |" * len(row))
+        between = re.compile(f"(?<=<!-- {name} -->).*(?=<!-- /{name} -->)", re.DOTALL)
+        (DOCS / page).write_text(between.sub("\n".join(["", *lines, ""]), (DOCS / page).read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":

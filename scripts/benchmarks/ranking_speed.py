@@ -23,10 +23,12 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
     texts = test["text"].tolist()
     scheme = get_scheme("ekman")
     ranker = fit_ranker(RankerSpec(), scheme)
-    encoder = load_model().encoder
+    model = load_model()
+    encoders = [model.encoder, model.multilingual.encoder() if model.multilingual else None]
 
     def rank_afresh(batches: list[list[str]]) -> None:
-        encoder.forget()
+        for encoder in filter(None, encoders):
+            encoder.forget()
         for batch in batches:
             rank_texts(ranker, batch)
 
@@ -36,6 +38,9 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
     rivals = _pipeline_rates(texts[:PIPELINE_TEXTS])
     rivals["TF-IDF and logistic regression"] = _tf_idf_rate(train["text"].tolist(), train["label"].tolist(), texts)
 
+    german = read_table(data / "labelled" / "dailydialog-de" / "test.csv")["text"].tolist()
+    foreign = len(german) / time_call(lambda: rank_afresh([german]))
+
     examples = Examples.collect(scheme, train["text"][:REFIT_LABELS], train["label"][:REFIT_LABELS])
     refit = time_call(lambda: fit_ranker(RankerSpec(), scheme, examples))
     return [
@@ -43,6 +48,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
             Measurement(work, f"{ours:,.0f} texts/s", f"{name}: {rate:,.0f} texts/s", ours / rate)
             for name, rate in rivals.items()
         ),
+        Measurement(f"Ranking {len(german):,} German turns of DailyDialog", f"{foreign:,.0f} texts/s"),
         Measurement("Ranking one new text", f"{one * 1000:.1f} ms"),
         Measurement(f"Refitting on {REFIT_LABELS:,} labels, already encoded", f"{refit:.1f} s"),
     ]

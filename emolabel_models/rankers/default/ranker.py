@@ -57,7 +57,7 @@ class DefaultRanker(Ranker):
     name = "default"
     reads_context = True
     # For each of evidence.SOURCES. Only rankers that 0.2.0 saved use the n-gram head.
-    source_weights: ClassVar[tuple[float, ...]] = (0.1, 0, 0.45, 0.35, 0.5)
+    source_weights: ClassVar[tuple[float, ...]] = (0.08, 0, 0.36, 0.28, 0.4)
     adaptation_texts: ClassVar[int] = 2000
 
     encoder: str | None = None

@@ -115,7 +115,7 @@ def test_the_version_changes_only_where_stored_predictions_would_not_fit(start, 
     assert start(model="pre-we").version(ekman) != version
 
 
-@pytest.mark.parametrize("name", RANKER_NAMES)
+@pytest.mark.parametrize("name", [name for name in RANKER_NAMES if name != "large"])
 def test_every_ranker_serves_a_prediction(start, ekman, sentences, name):
     served = start(model=name)
     assert len(served.shortlists(ekman, HAPPY)[0]) == 3

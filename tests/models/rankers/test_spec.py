@@ -29,7 +29,10 @@ EKMAN = get_scheme("ekman")
 ROWS = pd.read_csv(Path(__file__).parents[2] / "fixtures" / "labelled.csv")
 EXAMPLES = Examples.collect(EKMAN, ROWS["text"], ROWS["label"])
 TEXTS = [f"On day {day} the zyzzyva was {mood}." for day in range(10) for mood in ("glad", "scared", "late")]
-SPECS = [*(RankerSpec(model=name) for name in RANKER_NAMES), RankerSpec(model="pre-ml", kernel="rbf")]
+SPECS = [
+    *(RankerSpec(model=name) for name in RANKER_NAMES if name != "large"),
+    RankerSpec(model="pre-ml", kernel="rbf"),
+]
 
 
 @pytest.fixture(scope="module", params=SPECS, ids=lambda spec: spec.model)
