@@ -145,7 +145,7 @@ def coverage_table(data: Path) -> Iterator[Row]:
             lists = [each.shortlist for each in rank_texts(ranker, test.texts, coverage=COVERAGE) if each]
             pairs = zip(np.take(corpus.scheme.names, test.targets), lists, strict=True)
             reached.append(np.mean([gold in (*shown, corpus.scheme.neutral) for gold, shown in pairs]))
-            lengths += map(len, lists)
+            lengths.append(np.mean(list(map(len, lists))))
         spread, length = f"{min(reached):.1%} to {max(reached):.1%}", f"{np.mean(lengths):.1f}"
         yield [corpus.name, f"{np.mean(reached):.1%}", spread, f"{length} of {len(corpus.scheme.emotions)}"]
 

@@ -26,7 +26,7 @@ from emolabel_models.rankers.own_words import CONTEXT_MARK, own_words
 # Without the multilingual encoder, this many labelled foreign texts, if they are most, teach the English one.
 FOREIGN_LABELS_NEEDED = 30
 # How much a text's context says about its emotion, beside the text itself.
-CONTEXT_WEIGHT = 0.3
+CONTEXT_WEIGHT = 0.2
 TEXTS_AT_ONCE = 10_000
 
 

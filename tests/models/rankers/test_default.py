@@ -142,16 +142,14 @@ def test_any_label_names_give_probabilities(names):
     np.testing.assert_allclose(ranker.fit(EKMAN.values()).label_scores(["Well, well."]).sum(), 1)
 
 
-def test_labels_that_are_mostly_one_emotion_leave_rare_ones_their_place():
+def test_labels_that_lack_an_emotion_leave_it_its_place_on_the_shortlist():
     texts = [f"The {thing} is on floor {floor}." for thing in ("desk", "lift", "shop") for floor in range(30)]
     labels = ["joy", "anger", "surprise"] * 15 + ["neutral"] * 45
-    ranker, text = DefaultRanker().fit(texts, labels), "The alarm is on floor 3."
-    ranking = rank_texts(ranker, [text])[0]
-    scores = dict(zip(ranking.labels, ranking.scores, strict=True))
-    assert "fear" in ranking.shortlist
-    assert scores["fear"] < max(
-        scores[label] for label in ranking.labels if label not in (*ranking.shortlist, "neutral")
-    )
+    ranker = DefaultRanker().fit(texts, labels)
+    asked = [f"The {thing} is on floor 3." for thing in ("alarm", "doctor", "police", "dentist", "exam", "guard")]
+    listed = sum("fear" in ranking.shortlist for ranking in rank_texts(ranker, asked))
+    places = np.argsort(-ranker.label_scores(asked)[:, :6], axis=1)[:, :3]
+    assert listed > np.sum(places == ranker.scheme.names.index("fear"))
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), min_size=3, max_size=8), st.integers(1, 2))
