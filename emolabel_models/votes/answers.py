@@ -136,7 +136,7 @@ def split_answers(wordings: Sequence[str], scheme: Scheme | None = None) -> list
         return list(barred) if any(len(seen.get(label_key(part), ())) > 1 for part in barred) else [choice]
 
     def tidy(part: str) -> str:
-        bare = identifier(part).rstrip(".,;")  # A stray stop is no new label.
+        bare = identifier(part).rstrip(".,;").strip("| ")  # A stray stop or bar is no new label.
         return bare if label_key(bare) in known and label_key(part) not in whole else identifier(part)
 
     return [tuple(tidy(part) for choice in choices for part in split(choice)) for choices in stored]

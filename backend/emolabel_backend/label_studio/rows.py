@@ -29,8 +29,8 @@ INDEX = ("annotation_id", "task_id", "changed_at", "was_cancelled", TURN)
 OWN_ID = "emolabel_item"
 """The column with a task's `item` field."""
 
-_ABOUT = "about"
-_DECODER_VERSION = 1
+# Raise the number when the columns change, and stored tables are decoded anew.
+_ABOUT = "about 2"
 _RECORDS_A_READ = 10_000
 # Storing the table anew takes time in proportion to its length, so the longer it is, the more news can wait.
 _ROWS_A_NEWS = 250
@@ -60,7 +60,7 @@ def read_rows(
 
 def _decoder(question: Question) -> str:
     shape = question.stored_values, question.kind, question.region
-    return repr((_DECODER_VERSION, question.control, question.source, question.scheme.names, *shape))
+    return repr((question.control, question.source, question.scheme.names, *shape))
 
 
 def _about(store: Store, mirror: Mirror) -> dict[str, Any]:

@@ -54,3 +54,8 @@ def test_a_table_that_two_layouts_claim_is_refused_until_the_user_says_which():
 def test_a_cell_that_is_no_mark_is_named():
     with pytest.raises(EmoLabelError, match="'maybe' under joy"):
         labels(table((1, 0), (0, 1), (1, "maybe")))
+
+
+def test_a_stray_bar_makes_no_label_of_its_own():
+    votes = pd.DataFrame({"item": 1, "annotator": ["a", "b", "c"], "label": ["anger|", "anger", "| anger"]})
+    assert set(read_annotations(votes)["label"]) == {"anger"}
