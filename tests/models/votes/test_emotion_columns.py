@@ -58,4 +58,4 @@ def test_a_cell_that_is_no_mark_is_named():
 
 def test_a_stray_bar_makes_no_label_of_its_own():
     votes = pd.DataFrame({"item": 1, "annotator": ["a", "b", "c"], "label": ["anger|", "anger", "| anger"]})
-    assert set(read_votes(votes).to_frame()["label"]) == {"anger"}
+    assert set(emo.read_annotations(votes)["label"]) == {"anger"}
