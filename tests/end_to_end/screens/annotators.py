@@ -85,5 +85,6 @@ def answers(gateway, project):
 
 
 def open_from_table(page, gateway, project):
-    page.goto(f"{gateway.url}/projects/{project.id}/data?task={gateway.first_tasks(project.id, 1)[0]['id']}")
+    page.goto(f"{gateway.url}/projects/{project.id}/data")
+    page.locator(".lsf-table-row").get_by_text(gateway.first_tasks(project.id, 1)[0]["data"]["text"][:20]).first.click()
     expect(page.locator(".emo-answer")).to_be_visible()

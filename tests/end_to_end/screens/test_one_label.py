@@ -105,7 +105,7 @@ def test_live_shortlists_come_in_order_and_other_is_no_answer(gateway, backend_u
             page.get_by_role("button", name="OK").click()
             # A definition lies over the option above it, and must not take that option's clicks.
             option(page, shown[1]).get_by_text(shown[1]).hover()
-            expect(page.get_by_test_id("tooltip")).to_be_visible()
+            expect(page.get_by_test_id("tooltip").last).to_be_visible()
         hand.choose(emotion)
         hand.press("Submit")
         expected[text] = ({emotion: 1}, tuple(shown), True)
