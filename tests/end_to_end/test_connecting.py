@@ -159,6 +159,6 @@ def test_doctor_names_an_outdated_config_and_the_step_that_renews_it(emolabel, g
     overview = emolabel(*doctor)
     assert overview.code == 0 and f"Project {own.id} has an outdated config" in overview.out
     assert "`emolabel create`" in faults(emolabel(*doctor, "--project", study.id, "--json"))["Screen"]
-    assert f"config --project {own.id}`" in faults(emolabel(*doctor, "--project", own.id, "--json"))["Screen"]
+    assert f"config --project {own.id} --save`" in faults(emolabel(*doctor, "--project", own.id, "--json"))["Screen"]
     gateway.update_project(own.id, label_config=emolabel("config", "--project", own.id).out)
     assert "Screen" not in faults(emolabel(*doctor, "--project", own.id, "--json"))

@@ -62,12 +62,14 @@ class Server:
     def wait_until_ready(self) -> None:
         """Return once this very process listens at `url`."""
         deadline = time.monotonic() + _START_SECONDS
-        while not (announced := _ANNOUNCEMENT.search(self.log.read_text(errors="replace"))):
+        while not (announced := _ANNOUNCEMENT.search(said := self.log.read_text(errors="replace"))):
+            if "* Trying to start at" in said:  # Label Studio moves on to the next port when its own is taken.
+                raise _address_in_use(self.name, self.url)
             self.check_running()
             if time.monotonic() > deadline:
                 raise EmoLabelError(f"{self.name} did not start in {_START_SECONDS} s. See {self.log}.")
             time.sleep(0.05)
-        if announced[1] != self.url:  # Label Studio moves on to the next port when its own is taken.
+        if announced[1] != self.url:
             raise _address_in_use(self.name, self.url)
 
 

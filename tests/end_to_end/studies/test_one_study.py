@@ -162,7 +162,7 @@ def test_a_text_that_nobody_could_take_goes_to_the_next_person_added(study, peop
 
 
 def test_create_repairs_a_screen_whose_submit_ignores_the_mouse(study, people, gateway):
-    study.write(people[:1], texts=study.rows(2), scheme=["joy", "fear", "anger", "sadness"])
+    study.write(people[:1], texts=study.rows(1), scheme=["joy", "fear", "anger", "sadness"])
     (project,) = study.create()
     gateway.update_project(project["id"], label_config=OLD_CONFIG.read_text())
     assert is_outdated(gateway.project(project["id"]).label_config)

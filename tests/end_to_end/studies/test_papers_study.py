@@ -28,7 +28,7 @@ def test_three_by_three(study, people, page_for, texts_in):
     page = page_for(people[0].account)
 
     def click(text):
-        assert page.locator(".emo-pick label:visible").count() == 3
+        assert page.locator(".emo-pick label:visible").count() in (3, 4)  # Neutral is among the three, or after them.
         page.locator(f".emo-pick label:has(input[name={people[0].truth(text)}])").click()
 
     label_on_screen(page, projects[0], texts_in(projects[0]), click)
