@@ -62,7 +62,7 @@ class LanguageGuard:
     def is_english(self, text: str, benefit: float = 4.0) -> bool:
         """`benefit` is what `benefit_of_doubt` gave. A text with no words, such as an emoji, always passes."""
         known, words = self.word_odds, words_of(text)
-        for word in words:
+        for word in dict.fromkeys(words):  # Saying a word again is no new evidence.
             lower = word.lower()
             odds = known[lower] if lower in known else _odds(lower)
             benefit += NAME_WEIGHT * odds if TELLING_WORD < odds < 0 and word.istitle() and word.isascii() else odds

@@ -39,3 +39,7 @@ def test_english_passes(text):
 )
 def test_other_languages_are_noticed(text):
     assert not load_model().guard.is_english(text)
+
+
+def test_a_repeated_word_does_not_make_an_english_text_foreign():
+    assert load_model().guard.is_english("Turn it all a-r-o-o-o-o-o-o-o-o-u-n-d")
