@@ -5,7 +5,7 @@ MAKEFLAGS += --jobs 3
 # Some images set this. Every process would then compile its thousands of modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install test lint environments requirements
+.PHONY: demo install test test-shared-server test-rest lint environments requirements
 
 demo: .venv/installed .label-studio/installed
 	.venv/bin/emolabel demo
@@ -13,8 +13,16 @@ demo: .venv/installed .label-studio/installed
 install: | $(UV)
 	$(UV) tool install --reinstall-package emolabel --python $$(cat .python-version) .
 
+# Two halves side by side, as each spends much of its time waiting for a server or a browser.
+SHARED_SERVER := tests/end_to_end/screens tests/end_to_end/studies tests/end_to_end/test_connecting.py
 test: environments
-	.venv/bin/pytest
+	$(MAKE) --no-print-directory --output-sync test-shared-server test-rest
+
+test-shared-server:
+	.venv/bin/pytest $(SHARED_SERVER)
+
+test-rest:
+	.venv/bin/pytest $(addprefix --ignore ,$(SHARED_SERVER))
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check
