@@ -12,14 +12,14 @@ from emolabel_backend.web.manager import manager_routes
 from emolabel_backend.web.metrics import Metrics
 from emolabel_backend.web.protocol import protocol_routes
 
-_WITHOUT_PASSWORD = ("protocol.health", "annotators.panel", "annotators.board")
 _HEADERS = {
     "Cache-Control": "no-store",
     # The pages run no scripts and load nothing from elsewhere.
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-src 'self'; frame-ancestors 'self'"
     ),
-    "Referrer-Policy": "no-referrer",
+    # Under no-referrer, a browser would hide the origin of the pages' own posts.
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -36,12 +36,14 @@ def create_app(backend: Backend) -> Flask:
 
     @app.before_request
     def guard() -> None:
-        check_caller(backend.settings.credentials, needs_password=request.endpoint not in _WITHOUT_PASSWORD)
+        # Annotators' links are their own secret.
+        is_open = request.endpoint == "protocol.health" or "annotators" in request.blueprints
+        check_caller(backend.settings.credentials, needs_password=not is_open)
 
     @app.after_request
     def restrict(response: Response) -> Response:
         for header, value in _HEADERS.items():
-            response.headers[header] = value
+            response.headers.setdefault(header, value)
         return response
 
     return app

@@ -30,8 +30,8 @@ def check_caller(credentials: Credentials | None, needs_password: bool = True) -
         _check_local()
     elif needs_password and not _has_password(credentials):
         raise RefusedError(HTTPStatus.UNAUTHORIZED, f"Send the backend's password, which {PASSWORD_NAMES} set.")
-    if needs_password:
-        _check_not_from_a_page()
+    if needs_password or request.method not in ("GET", "HEAD"):
+        _check_not_from_another_site()
 
 
 def _check_local() -> None:
@@ -59,10 +59,14 @@ def _has_password(credentials: Credentials) -> bool:
     return kind.lower() == "basic" and any(hmac.compare_digest(given, form) for form in forms)
 
 
-def _check_not_from_a_page() -> None:
+def _check_not_from_another_site() -> None:
     """A browser adds a remembered password to any site's requests, so this holds with one too."""
     headers = request.headers
-    is_foreign = headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
-    is_followed_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
-    if "Origin" in headers or (is_foreign and not is_followed_link):
-        raise RefusedError(HTTPStatus.FORBIDDEN, "Web pages may not call the backend.")
+    if site := headers.get("Sec-Fetch-Site"):
+        is_followed_link = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+        is_allowed = site in ("none", "same-origin") or is_followed_link
+    else:
+        # Browsers send that header only over HTTPS or to localhost.
+        is_allowed = "Origin" not in headers or headers["Origin"].partition("://")[2] == request.host
+    if not is_allowed:
+        raise RefusedError(HTTPStatus.FORBIDDEN, "Other sites' pages may not call the backend.")

@@ -48,6 +48,7 @@ def test_a_page_cannot_use_a_password_that_the_browser_remembers(locked):
     [
         {"Origin": "https://site.example"},
         {"Origin": "null"},
+        {"Origin": "http://localhost:8080"},
         {"Host": "site.example:9090"},
         {"Host": "localhost.site.example"},
         {"Host": "notlocalhost"},
@@ -60,6 +61,15 @@ def test_without_a_password_a_web_page_can_neither_drive_nor_read_it(served, hea
         response = served.client.open(path, method=method, json={}, headers=headers)
         assert response.status_code == 403, path
         assert "Access-Control-Allow-Origin" not in response.headers
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Origin": "http://backend:9090"}, {"Origin": "https://behind-a-proxy.example", "Sec-Fetch-Site": "same-origin"}],
+)
+def test_its_own_pages_may_post(locked, ekman, headers):
+    headers = {"Host": "backend:9090", **headers}
+    assert locked.post("/setup", json=ekman.setup(), auth=("user", "pässword"), headers=headers).status_code == 200
 
 
 def test_a_form_cannot_pass_for_json(served, ekman):
