@@ -30,7 +30,7 @@ lint: .venv/installed-dev
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
+environments: .venv/installed-dev .label-studio/installed .plugin-host/installed .oracles/installed
 
 # Any Python will do for this. Inside the clone, pyenv's python3 fails unless it has the one in .python-version.
 .uv/bin/uv:
@@ -55,6 +55,12 @@ environments: .venv/installed-dev .label-studio/installed .plugin-host/installed
 .plugin-host/installed: .python-version pyproject.toml backend/overrides.txt | $(UV)
 	$(UV) venv --quiet --clear .plugin-host
 	$(UV) pip install --quiet --python .plugin-host -e '.[plugin]' --overrides backend/overrides.txt
+	touch $@
+
+# What tests check our output with. It needs an older NumPy, and brings pyarrow, under which pandas works otherwise.
+.oracles/installed: .python-version pyproject.toml | $(UV)
+	$(UV) venv --quiet --clear .oracles
+	$(UV) pip install --quiet --python .oracles --group oracles
 	touch $@
 
 # Pin every dependency anew, at its latest release.

@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import subprocess
 from typing import NamedTuple
 
 import pytest
@@ -27,6 +29,7 @@ PROGRAMS = {
         ("redis-server",),
         "install Redis (`apt-get install redis-server`, `brew install redis`)",
     ),
+    "pdflatex": (("pdflatex",), "install LaTeX (`apt-get install texlive-latex-recommended`)"),
 }
 LEFT_OUT = pytest.StashKey[list]()
 
@@ -43,6 +46,26 @@ def chromium():
 @pytest.fixture(scope="session")
 def redis_server():
     return find_program("redis_server") or pytest.fail(PROGRAMS["redis_server"][1])
+
+
+@pytest.fixture(scope="session")
+def pdflatex():
+    return find_program("pdflatex") or pytest.fail(PROGRAMS["pdflatex"][1])
+
+
+@pytest.fixture(scope="session")
+def oracle(pytestconfig):
+    """Run Python code beside `datasets` and `ppi_py`. It finds its input in `given`, and sets `result`."""
+    python = pytestconfig.rootpath / ".oracles" / "bin" / "python"
+    assert python.exists(), "Run `make test`, which builds .oracles."
+
+    def run(code, given=None):
+        program = f"import json, sys\ngiven = json.load(sys.stdin)\n{code}\nprint(json.dumps(result))"
+        done = subprocess.run([python, "-c", program], input=json.dumps(given), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout.splitlines()[-1])
+
+    return run
 
 
 def pytest_collection_modifyitems(config, items):
