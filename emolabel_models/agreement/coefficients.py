@@ -5,6 +5,7 @@ moves it (the linearisation in Gwet's Handbook of Inter-Rater Reliability), so n
 """
 
 from collections.abc import Callable
+from typing import Unpack
 
 import numpy as np
 
@@ -18,39 +19,42 @@ from emolabel_models.agreement.estimate import (
 )
 from emolabel_models.votes.cells import Floats
 from emolabel_models.votes.levels import RATED
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
+from emolabel_models.votes.votes import Votes
 
 NO_OVERLAP = "no item has two annotations"
 ONE_LABEL = "everyone used one label, so chance explains all agreement"
 NO_CATEGORIES = Estimate(None, reason="the ratings are on several scales, or on one with too many steps")
 
 
-def krippendorff_alpha(source: Source) -> Estimate:
+def krippendorff_alpha(source: Source, **reading: Unpack[ReadingOptions]) -> Estimate:
     """Krippendorff's nominal alpha. Items with a single annotation are left out.
 
     Args:
-        source: A file, a DataFrame, or the result of `read_votes`.
+        source: A file, a DataFrame, or the result of `read_votes`. If some votes are `sampled`, only those count.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> import pandas as pd
     >>> round(krippendorff_alpha(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
     0.533
     """
-    return _on_whole_answers(source, alpha_of)
+    return _on_whole_answers(read_votes(source, **reading).representative, alpha_of)
 
 
-def fleiss_kappa(source: Source) -> Estimate:
+def fleiss_kappa(source: Source, **reading: Unpack[ReadingOptions]) -> Estimate:
     """Agreement beyond chance among any number of annotators (Fleiss, 1971), extended to gaps as by Gwet.
 
     Items with a single annotation count towards label shares but not towards agreement.
 
     Args:
-        source: A file, a DataFrame, or the result of `read_votes`.
+        source: A file, a DataFrame, or the result of `read_votes`. If some votes are `sampled`, only those count.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> import pandas as pd
     >>> round(fleiss_kappa(pd.DataFrame({"Ana": list("aabb"), "Bo": list("aaba")})).value, 3)
     0.467
     """
-    return _on_whole_answers(source, kappa_of)
+    return _on_whole_answers(read_votes(source, **reading).representative, kappa_of)
 
 
 def raw_agreement_of(counts: Counts) -> Estimate:
@@ -151,8 +155,7 @@ def _variance(counts: Counts, influence: Floats) -> float:
     return float((counts.weight * influence**2).sum() * n / max(n - 1, 1))
 
 
-def _on_whole_answers(source: Source, coefficient: Callable[[Counts], Estimate]) -> Estimate:
-    votes = read_votes(source)
+def _on_whole_answers(votes: Votes, coefficient: Callable[[Counts], Estimate]) -> Estimate:
     if votes.levels and votes.answers.labels == (RATED,):
         return NO_CATEGORIES
     return coefficient(Counts.of(votes.item, votes.answer, len(votes.answers.names)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from emolabel_models.display import records
 from emolabel_models.phrases import counted
 from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
 from emolabel_models.votes.levels import RATED, patterns
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
@@ -64,6 +65,9 @@ class Agreement(Result):
     """
 
     votes: Votes
+    """Those that the figures rest on."""
+    chosen: int
+    """How many votes were left out for being no part of the random sample."""
     krippendorff_alpha: Estimate
     fleiss_kappa: Estimate
     gwet_ac1: Estimate
@@ -137,6 +141,11 @@ class Agreement(Result):
         headline, estimate = self.headline
         sentences = [f"{headline} is {estimate}, from {self.votes}."]
         sentences += [f"{title} is {estimate}." for title, estimate in self.by_distance.items() if title != headline]
+        if self.chosen:
+            sentences.append(
+                f"These are the votes marked as sampled at random. The other {self.chosen:,} are left out, as choosing "
+                "items biases agreement."
+            )
         if self.votes.graded and not self.votes.levels:
             sentences.append("The labels are numbers: quote ordinal alpha if they are ratings, and not mere codes.")
         if len(self.votes.annotators) > self.pair_limit:
@@ -169,6 +178,7 @@ class Agreement(Result):
             "items": len(self.votes.items),
             "annotators": None if self.votes.anonymous else len(self.votes.annotators),
             "votes": len(self.votes),
+            "not_sampled": self.chosen,
             "labels": list(self.emotions),
             "multi_label": self.votes.answers.multi_label,
             "by_emotion": nested(self.emotions),
@@ -186,23 +196,27 @@ def measure_agreement(
     scheme: SchemeLike | None = None,
     gold: Reference | None = None,
     pairs: int = PAIRED_ANNOTATORS,
+    **reading: Unpack[ReadingOptions],
 ) -> Agreement:
     """Alpha, Fleiss' kappa, AC1 and raw agreement, overall, by emotion and by setup, with 95% intervals.
 
     Also Cohen's kappa for each pair of annotators, and for each against the gold labels. Where the answers are
-    numbers, ordinal and interval alpha, split-half reliability and weighted kappa are added.
+    numbers, ordinal and interval alpha, split-half reliability and weighted kappa are added. Where a `sampled`
+    column marks some votes as a random sample, everything rests on those alone.
 
     Args:
         source: A file, a DataFrame, or the result of `read_votes`.
         scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
         gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
         pairs: How many annotators to pair up. Those with most votes are taken.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> table = pd.DataFrame({"Ana": ["joy", "joy", "fear", "fear"], "Bo": ["joy", "joy", "fear", "joy"]})
     >>> measure_agreement(table).raw_agreement.value
     0.75
     """
-    votes = read_votes(source, scheme=scheme, gold=gold)
+    cast = read_votes(source, scheme=scheme, gold=gold, **reading)
+    votes = cast.representative
     answers, (setup, setups) = votes.answers, votes.setups
     used = np.bincount(votes.answer, minlength=len(answers.names)) > 0
     categories = len(answers.labels) if votes.scheme and not answers.multi_label else int(used.sum())
@@ -238,6 +252,7 @@ def measure_agreement(
     return Agreement(
         tally=votes.tally,
         votes=votes,
+        chosen=len(cast) - len(votes),
         **overall,
         **({} if levels else _by_distance(counts, votes)),
         emotions=emotions,

@@ -28,6 +28,7 @@ SYNONYMS = {
     "setup": ("setup",),
     "suggested": ("suggested", "shortlist", "suggestions", "suggestion"),
     "shown": ("shown",),
+    "sampled": ("sampled",),
     "lead_time": ("lead time", "lead time (s)", "lead time s", "lead time seconds", "seconds", "work time in seconds"),
     "created_at": ("created at", "created", "timestamp", "submitted at", "submit time", "date"),
     "updated_at": ("updated at", "updated"),

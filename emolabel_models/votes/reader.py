@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,17 @@ from emolabel_models.votes.votes import Votes
 type Part = str | os.PathLike[str] | pd.DataFrame
 type Source = Part | Sequence[Part] | Sequence[Mapping[str, Any]] | Votes
 """An export or a table, as a path or a frame; several of them; a list of tasks; or what `read_votes` returned."""
+
+
+class ReadingOptions(TypedDict, total=False):
+    """What every analysis passes on to `read_votes`, as `**reading`."""
+
+    question: str | None
+    item: str | None
+    annotator: str | Sequence[str] | None
+    label: str | None
+    collapse: str | None
+
 
 _TOTALS = re.compile(r"(totals?|grand total|sum|mean|average):?[-\d.,% ]*")
 
@@ -77,6 +88,8 @@ def read_annotations(
     table = pd.concat([votes.to_frame(), rest], axis=1)
     if "lead_time" in table:
         table["lead_time"] = votes.seconds
+    if "sampled" in table:
+        table["sampled"] = votes.sampled
     if len(decided := np.flatnonzero(votes.decision != MISSING)):
         table = pd.concat([table, _decisions(votes, decided)], ignore_index=True)
     # Plain values only: to_parquet writes a frame's attrs as JSON.

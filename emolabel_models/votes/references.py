@@ -44,7 +44,7 @@ _ROLES = ("gold", "seed")
 
 
 def with_known_labels(table: pd.DataFrame, scheme: Scheme | None) -> pd.DataFrame:
-    """The long table, with a `gold` or `seed` column only where both its name and its values fit.
+    """The long table, with a `gold`, `seed` or `sampled` column only where both its name and its values fit.
 
     A column that merely has the name, such as a random seed, is the user's own and becomes `data_seed`.
 
@@ -52,6 +52,8 @@ def with_known_labels(table: pd.DataFrame, scheme: Scheme | None) -> pd.DataFram
         table: The long table, with those columns under any of their usual names.
         scheme: The labels that may be used, or None to go by the annotators' own.
     """
+    if "sampled" in table and not set(map(label_key, factorize(table["sampled"])[1])) <= YES | NO | NO_VALUE:
+        table = table.rename(columns={"sampled": own_name("sampled", table.columns)})
     pulled_from_study = {*_ROLES, "setup", "flag", "task_id"} <= set(table.columns)
     for role in _ROLES:
         if pulled_from_study or (column := column_named(table, SYNONYMS[role])) is None:

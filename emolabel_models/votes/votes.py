@@ -19,6 +19,7 @@ from emolabel_models.votes.answers import Answers, code_answers
 from emolabel_models.votes.cells import (
     MISSING,
     NO_VALUE,
+    YES,
     Codes,
     Floats,
     Mask,
@@ -163,6 +164,43 @@ class Votes:
             if listed.any():
                 return renumber(listed.astype(np.intp), [NO_SHORTLIST, WITH_SHORTLIST])
         return np.full(len(self), MISSING), []
+
+    @cached_property
+    def sampled(self) -> Mask:
+        """Whether each vote is marked as a blind answer to an item drawn at random. Most tables mark none."""
+        if (column := self.column("sampled")) is None:
+            return np.zeros(len(self), dtype=bool)
+        return map_cells(column, lambda cell: label_key(cell) in YES, bool).astype(bool)
+
+    def only(self, kept: Mask) -> Self:
+        """The votes that are `kept`, of which there must be one, with just their items and annotators."""
+        if kept.all():
+            return self
+        item, items = renumber(self.item[kept], self.items)
+        annotator, annotators = renumber(self.annotator[kept], self.annotators)
+        places, recode = np.unique(self.item[kept]), np.full(len(self.items) + 1, MISSING)
+        recode[places] = np.arange(len(places))
+        known, levels = ("seed", "gold", "decision"), self.levels
+        if levels:
+            by_item = {name: getattr(levels, name)[:, places] for name in known}
+            levels = replace(levels, given=levels.given[:, kept], **by_item)
+        return replace(
+            self,
+            item=item,
+            items=items,
+            annotator=annotator,
+            annotators=annotators,
+            answer=self.answer[kept],
+            rows=self.rows[kept],
+            item_rows=recode[self.item_rows],
+            levels=levels,
+            **{name: getattr(self, name)[places] for name in known},
+        )
+
+    @cached_property
+    def representative(self) -> Self:
+        """The `sampled` votes, or all where none is marked. Items chosen for being hard would bias a statistic."""
+        return self.only(self.sampled) if self.sampled.any() else self
 
     def noted(self, note: str) -> Self:
         return replace(self, tally=self.tally._replace(notes=tuple(dict.fromkeys((*self.tally.notes, note)))))

@@ -23,7 +23,7 @@ from emolabel_models.votes.levels import level_column
 from emolabel_models.votes.references import with_known_labels
 
 NAME = "Label Studio's JSON export"
-MEANINGFUL_FIELDS = ("setup", "suggested", "gold", "seed")
+MEANINGFUL_FIELDS = ("setup", "suggested", "sampled", "gold", "seed")
 """Fields of a task's data that may mean what the long table means by them."""
 
 _COLUMNS = (
