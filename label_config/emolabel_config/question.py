@@ -18,7 +18,18 @@ from emolabel_config.config_reader import ANSWER_CONTROL, Control, read_control,
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import DEFAULT_LEVELS, DEFAULT_SCALES, Level, Scale, as_kind, as_levels, as_scales
-from emolabel_config.results import Entry, Response, decode_entries, decode_numbers, decode_result, entries
+from emolabel_config.results import (
+    NO_EMOTION_CONTROL,
+    OTHER,
+    Entry,
+    Response,
+    choices_entry,
+    decode_entries,
+    decode_numbers,
+    decode_result,
+    entries,
+    rank_control,
+)
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_from_labels
 from emolabel_config.suggestions import preselected_entries, shortlist_entries
 from emolabel_config.text_source import Fetch, TextSource
@@ -185,14 +196,15 @@ class Question(Control):
         """
         return screens.screen("screen.xml", self, self.words, context=context, panel_url=panel_url, votes=votes)
 
-    def guidelines(self, *, votes: bool = False, own_words: str = "") -> str:
+    def guidelines(self, *, votes: bool = False, own_words: str = "", on_page: bool = False) -> str:
         """Write the instructions for the screen that `render` makes, as HTML.
 
         Args:
             votes: Whether the reader is an adjudicator.
             own_words: The manager's instructions, as plain text. They come last.
+            on_page: Whether they are for the guests' page, in place of Label Studio.
         """
-        return screens.screen("guidelines.html", self, self.words, votes=votes, own_words=own_words)
+        return screens.screen("guidelines.html", self, self.words, votes=votes, own_words=own_words, on_page=on_page)
 
     def prediction(self, ranking: Ranking | None, model_version: str) -> dict[str, Any]:
         """Encode a ranking: as the shortlist where the config has one, and otherwise by pre-selecting labels.
@@ -229,6 +241,19 @@ class Question(Control):
         score = round(sum(best) / len(best), _SCORE_DIGITS) if result else 0.0
         return {"model_version": model_version, "score": score, "result": result}
 
+    def encode(self, response: Response) -> list[dict[str, Any]]:
+        """Write the `result` that EmoLabel's screen would, for `decode` to read. It refuses what no screen gives.
+
+        Args:
+            response: Its intensities may leave out the emotions at 0.
+        """
+        chosen = {rank_control(place): [self.stored_value(label)] for place, label in enumerate(response.shown, 1)}
+        if response.opened_other:
+            chosen[OTHER] = [self.words.other]
+        if response.answer is not None:
+            chosen |= self._choices(response.answer)
+        return [choices_entry(control, self.text_tag, values) for control, values in chosen.items()]
+
     def decode(self, result: object) -> Response:
         """Read an answer in the scheme's labels. A value that the config no longer has comes as it is stored.
 
@@ -261,6 +286,22 @@ class Question(Control):
                 for turn in entry.turns if self.source.by_utterance else set(map(int, name.groups())):
                     by_turn[turn].append(entry._replace(control=self.control))
         return {turn: self._in_labels(decode_entries(by_turn[turn], self.control)) for turn in sorted(by_turn)}
+
+    def _choices(self, answer: Answer) -> dict[str, list[str]]:
+        """By control, the stored values that make up an answer."""
+        if not answer and self.kind in ("several", "intensities"):
+            return {NO_EMOTION_CONTROL: [self.scheme.neutral or NO_EMOTION]}
+        if self.kind in ("one", "several"):
+            offered = self.rated if self.kind == "several" else self.scheme.names
+            chosen = [self.stored_value(label) for label in offered if label in answer]
+            if len(chosen) == len(answer) and (self.kind == "several" or len(chosen) == 1):
+                return {self.control: chosen}
+        else:
+            steps = {scale.name: scale.levels for scale in self.scales} or dict.fromkeys(self.rated, self.levels)
+            given = (dict.fromkeys(steps, 0.0) if self.levels else {}) | dict(answer)
+            if given.keys() == steps.keys() and all(given[name] in dict(steps[name]) for name in steps):
+                return {name: [str(int(given[name]))] for name in steps}
+        raise EmoLabelError(self.words.required)
 
     def _in_labels(self, stored: Response) -> Response:
         answer = stored.answer and Answer(self.label_of(value) or value for value in stored.answer)

@@ -80,6 +80,17 @@ def entries(result: object) -> Iterator[Entry]:
                     yield Entry(name, labels, entry)
 
 
+def choices_entry(control: str, text_tag: str, chosen: list[str]) -> dict[str, Any]:
+    """Write what a `Choices` tag holds.
+
+    Args:
+        control: The tag's name.
+        text_tag: The name of the text that it is about.
+        chosen: Its stored values.
+    """
+    return {"from_name": control, "to_name": text_tag, "type": "choices", "value": {"choices": chosen}}
+
+
 def decode_result(result: object, control: str) -> Response:
     """Read one control's answer about the whole text. Labels come as they are stored: as aliases, if they have any.
 

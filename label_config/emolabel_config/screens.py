@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from emolabel_config import config_reader, hotkeys, results, wheel
 from emolabel_config.answer import NO_EMOTION
@@ -11,7 +11,7 @@ from emolabel_config.config_reader import Control
 from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import Scale
-from emolabel_config.schemes import WHEEL_SCHEME
+from emolabel_config.schemes import WHEEL_SCHEME, Label
 from emolabel_config.tags import VARIABLE, as_value
 from emolabel_config.words import Words
 
@@ -29,14 +29,29 @@ _LAYOUTS: dict[str, Layout] = {"several": "ticks", "intensities": "rows", "ratin
 _TAKEN_NAMES = ("text", "context", "votes", "panel", results.NO_EMOTION_CONTROL, "true", "false")
 
 
-def screen(template: str, question: Control, words: Words, **parts: object) -> str:
-    """Render a question's config or guidelines.
+class Box(NamedTuple):
+    """The option that says "No emotion"."""
+
+    label: Label | None
+    key: str
+
+
+class Arrangement(NamedTuple):
+    """What a question's screen offers, in Label Studio and on the guests' page alike."""
+
+    layout: Layout
+    options: list[Label]
+    rows: Sequence[Scale]
+    keys: Sequence[str] | Sequence[Sequence[str]]
+    """Of each option, or of each row's levels."""
+    box: Box | None
+
+
+def arrange(question: Control) -> Arrangement:
+    """Choose a question's layout and keys.
 
     Args:
-        template: "screen.xml" or "guidelines.html".
         question: What is asked.
-        words: The fixed words.
-        parts: What else the template reads.
     """
     scheme = question.scheme
     layout = _LAYOUTS.get(question.kind) or ("wheel" if scheme.name == WHEEL_SCHEME else "list")
@@ -53,21 +68,31 @@ def screen(template: str, question: Control, words: Words, **parts: object) -> s
     else:
         keys = hotkeys.label_hotkeys([*names, NO_EMOTION] if has_box else names)
         box_key = keys[-1]
+    return Arrangement(layout, options, rows, keys, Box(boxed, box_key) if has_box else None)
+
+
+def screen(template: str, question: Control, words: Words, **parts: object) -> str:
+    """Render a question's config or guidelines.
+
+    Args:
+        template: "screen.xml" or "guidelines.html".
+        question: What is asked.
+        words: The fixed words.
+        parts: What else the template reads.
+    """
+    scheme, arranged = question.scheme, arrange(question)
+    names = [label.name for label in arranged.options]
     neutral = names.index(scheme.neutral) if scheme.neutral in names else None
     first_known = next((name for name in names if known_emotion(name) == NO_EMOTION), None)
     return fill(
         template,
         question=question,
         words=words,
-        layout=layout,
-        style=style_sheet(layout, names, question.slots, neutral),
+        style=style_sheet(arranged.layout, names, question.slots, neutral),
         own_empty_text=words.empty_text != Words.empty_text and _css_string(words.empty_text),
-        options=options,
-        rows=rows,
-        keys=keys,
-        box={"label": boxed, "key": box_key} if has_box else None,
         marked_neutral=scheme.neutral if scheme.neutral != first_known else None,
         choices=dict(zip(question.stored_values, scheme.names, strict=True)),
+        **arranged._asdict(),
         **parts,
     )
 

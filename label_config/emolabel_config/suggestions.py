@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from emolabel_config.config_reader import Control
-from emolabel_config.results import rank_control
+from emolabel_config.results import choices_entry, rank_control
 
 # An emotion beside the first is seldom more likely than not. From here, about as many are ticked as people tick.
 _LIKELY = 0.3
@@ -19,13 +19,7 @@ def shortlist_entries(asked: Control, shortlist: Sequence[str], scores: Mapping[
         scores: Each label's score.
     """
     return [
-        {
-            "from_name": rank_control(place),
-            "to_name": asked.text_tag,
-            "type": "choices",
-            "value": {"choices": [asked.stored_value(label)]},
-            "score": scores[label],
-        }
+        choices_entry(rank_control(place), asked.text_tag, [asked.stored_value(label)]) | {"score": scores[label]}
         for place, label in enumerate(shortlist, start=1)
     ]
 

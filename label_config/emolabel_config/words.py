@@ -46,6 +46,33 @@ class Words:
     waiting: str = "Waiting for others' answers"
     no_score: str = "No score yet"
     updated: str = "Updated every {} answers"
+    # The guests' page.
+    consent: str = (
+        "You will read short texts and say which emotions they express. Your answers, the time that they take and "
+        "any worker id in your link are stored. You can stop at any time."
+    )
+    agree: str = "I agree, and take part"
+    instructions: str = "Instructions"
+    start: str = "Start"
+    next: str = "Next"
+    undo: str = "Undo"
+    skip: str = "Skip"
+    close: str = "Close"
+    practice: str = "Practice"
+    practice_first: str = "First come {} texts for practice. After each you will see the answer that we expected."
+    right: str = "That is the answer that we expected."
+    near: str = "Close enough. We expected: {}"
+    wrong: str = "We expected: {}"
+    qualified: str = "The practice is over. From here on you will not be told the expected answer."
+    fetching: str = "Getting the next text…"
+    no_texts: str = "There are no texts for you just now."
+    offline: str = "No connection. Keep this page open, and your answer will be sent."
+    finished: str = "Thank you. You have finished, and your answers are saved."
+    screened_out: str = "Thank you for trying. Too few practice answers were the expected ones, so your part ends here."
+    away: str = "Welcome back. Your answers so far are saved."
+    full: str = "This study has no free place just now."
+    code: str = "Your completion code"
+    hand_in: str = "Complete the study"
 
 
 WORD_NAMES = tuple(field.name for field in fields(Words))
