@@ -10,11 +10,13 @@ from emolabel_backend.models.status import staleness, title_of
 from emolabel_backend.studies.leaderboard import Identities, Purpose, leaderboard
 from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, ROUND
 from emolabel_backend.web.guard import RefusedError
+from emolabel_backend.web.guests import guest_routes
 from emolabel_config.words import words_for
 
 
 def annotator_routes(backend: Backend) -> Blueprint:
     routes = Blueprint("annotators", __name__)
+    routes.register_blueprint(guest_routes(backend))
     store, directory = backend.store, backend.directory
 
     def render(template: str, purpose: Purpose, name: str, token: str) -> str:
