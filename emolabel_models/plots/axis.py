@@ -1,6 +1,7 @@
 """Numbers as a chart writes them, and axes that hold every value."""
 
 import math
+import time
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -70,7 +71,7 @@ class Axis(NamedTuple):
         step = next((each for each in _TIME_STEPS if each >= least), 7 * _DAY * math.ceil(least / 7 / _DAY))
         places = np.arange(first - first % min(step, _DAY), last + 1e-3, step)
         form = "%b %Y" if step > 90 * _DAY else "%d %b" if step >= _DAY else "%a %H:%M" if step > _HOUR else "%H:%M"
-        ticks = {float(place): pd.Timestamp(place, unit="s").strftime(form).removeprefix("0") for place in places}
+        ticks = {float(place): time.strftime(form, time.gmtime(place)).removeprefix("0") for place in places}
         return cls(min(ticks), max(last, min(ticks) + 60), ticks)
 
     def percent(self, value: ArrayLike) -> Floats:
