@@ -97,7 +97,8 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(autouse=True)
-def no_settings_of_the_user(monkeypatch):
+def no_settings_of_the_user(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "user-data"))
     for name in ("LABEL_STUDIO_URL", "LABEL_STUDIO_API_KEY", "BASIC_AUTH_USER", "BASIC_AUTH_PASS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("EMOLABEL_REDIS_URL", raising=False)

@@ -55,11 +55,7 @@ def read_settings[Model: BaseModel](path: Path, model: type[Model], path_keys: S
         model: Its keys, and a `folder` field for the file's own folder.
         path_keys: The keys that hold paths, in which a backslash starts no escape.
     """
-    text = read_text(path)
-    if len(text) > MAX_CHARACTERS:
-        raise EmoLabelError(f"{path} is longer than a study file can be ({MAX_CHARACTERS:,} characters). Shorten it.")
-    keys = [key for key in model.model_fields if key != "folder"]
-    settings, lines = _parse(path, _mended(text, keys, path_keys), keys)
+    settings, lines = parse_settings(path, model, path_keys)
     try:
         return model.model_validate({**settings, "folder": path.parent}, context={"folder": path.parent})
     except ValidationError as error:
@@ -69,7 +65,15 @@ def read_settings[Model: BaseModel](path: Path, model: type[Model], path_keys: S
         raise EmoLabelError(f"{place}: {key and f'{key}: '}{_fix(fault)}") from None
 
 
-def _parse(path: Path, text: str, keys: list[str]) -> tuple[dict[str, object], dict[str, int]]:
+def parse_settings(
+    path: Path, model: type[BaseModel], path_keys: Sequence[str]
+) -> tuple[dict[str, object], dict[str, int]]:
+    """The values as they were typed, unchecked, and the line of each key."""
+    text = read_text(path)
+    if len(text) > MAX_CHARACTERS:
+        raise EmoLabelError(f"{path} is longer than a study file can be ({MAX_CHARACTERS:,} characters). Shorten it.")
+    keys = [key for key in model.model_fields if key != "folder"]
+    text = _mended(text, keys, path_keys)
     try:
         loader = _Loader(text)
         root = loader.get_single_node()

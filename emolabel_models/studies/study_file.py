@@ -22,7 +22,7 @@ from emolabel_models.files import note_input
 from emolabel_models.rankers import RANKER_NAMES, RankerSpec, is_ranker_name
 from emolabel_models.rankers.labelled import Labelled, read_labelled
 from emolabel_models.setups import NO_SHORTLIST
-from emolabel_models.studies.settings_text import read_settings
+from emolabel_models.studies.settings_text import parse_settings, read_settings
 
 NO_COLUMN = "none"
 MAX_ANNOTATORS = 500
@@ -290,6 +290,11 @@ def read_study(path: Path) -> StudyFile:
     study = read_settings(path, StudyFile, path_keys=_PATH_KEYS)
     note_input(*study.files, *(study.folder / name for name in (*study.setups, study.encoder) if name))
     return study
+
+
+def read_entries(path: Path) -> dict[str, object]:
+    """A study file's keys, with their values as text, lists and mappings. They are not checked."""
+    return parse_settings(path, StudyFile, _PATH_KEYS)[0]
 
 
 def study_template(name: str, texts: str) -> str:

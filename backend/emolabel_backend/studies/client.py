@@ -34,10 +34,15 @@ class StoreCall(BaseModel):
     changes: list[Change] = []
 
 
+def study_lock(name: str) -> str:
+    """The backend's lock on the study of this name, whether a command holds it or a job."""
+    return f"command:{name}"
+
+
 class BackendClient(Store):
     """A running backend. As a store, it gives the Study service the studies that the backend owns.
 
-    The service itself runs in the command, so Label Studio's token and the study's files never leave the machine.
+    The service itself runs in the command, so the command's token for Label Studio never leaves its machine.
     """
 
     def __init__(self, url: str) -> None:

@@ -1,10 +1,12 @@
-"""What `create`, `redeal` and `adjudicate` do: plan a study's next state, and publish it."""
+"""What creating, redealing, adjudicating and closing do: plan a study's next state, and publish it."""
 
 from collections.abc import Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from emolabel_backend.studies.folder import study_folder
+from emolabel_backend.studies.hosted import Hosted, downloaded_version, unpacked
 from emolabel_backend.studies.leaderboard import Links
 from emolabel_backend.studies.projects import check_name_is_free, find_projects, step_name
 from emolabel_backend.studies.publish import publish
@@ -12,6 +14,7 @@ from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import SILENT, Session, Voice, open_study
 from emolabel_backend.studies.study import Study
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.files import read_text
 from emolabel_models.phrases import listed
 from emolabel_models.studies.disputes import add_adjudication, open_disputes, stranded_disputes
 from emolabel_models.studies.material import Material, read_material
@@ -20,6 +23,8 @@ from emolabel_models.studies.planning import plan_study
 from emolabel_models.studies.progress import short_of_labels
 from emolabel_models.studies.shortlists import check_setups
 from emolabel_models.studies.study_file import checked_address, read_study
+
+_CLOSED = "The study is closed, so no more texts are dealt. Start another under a new name."
 
 
 @dataclass(frozen=True)
@@ -56,21 +61,23 @@ class Outcome:
     manager_page: str | None = None
 
 
-def create_study(path: Path, *, dry_run: bool = False, voice: Voice = SILENT) -> Outcome:
+def create_study(source: Path | Hosted, *, dry_run: bool = False, voice: Voice = SILENT) -> Outcome:
     """Make or finish a study's projects. The dry run of a new study needs no server."""
-    settings = read_study(path)
-    if dry_run and not study_folder(settings).exists():
-        check_setups(settings)
-        material = read_material(settings)
-        plan, notes = plan_study(settings, material)
-        return _outcome(plan, None, material, material.notes + notes)
-    with open_study(path, voice, to_change=not dry_run) as session:
+    if dry_run and not (isinstance(source, Hosted) and source.name):
+        with unpacked(source.files) if isinstance(source, Hosted) else nullcontext(source) as path:
+            settings = read_study(path)
+            if not (study_folder(settings).exists() or downloaded_version(read_text(path))):
+                check_setups(settings)
+                material = read_material(settings)
+                plan, notes = plan_study(settings, material)
+                return _outcome(plan, None, material, material.notes + notes)
+    with open_study(source, voice, to_change=not dry_run) as session:
         plan, notes = _replan(session, session.study().pulled.work(for_dealing=True) if session.record else Work())
         return _carry_out(session, plan, session.material.notes + notes, dry_run)
 
 
 def redeal_study(
-    path: Path,
+    source: Path | Hosted,
     leaving: Collection[str] = (),
     *,
     disputed: bool = False,
@@ -79,8 +86,10 @@ def redeal_study(
     voice: Voice = SILENT,
 ) -> Outcome:
     """Hand on the unfinished items of those who leave, and buy one more label for `disputed` or `short` ones."""
-    with open_study(path, voice, to_change=not dry_run) as session:
+    with open_study(source, voice, to_change=not dry_run) as session:
         study, plan = session.study(), session.created().plan
+        if session.created().ledger.closed:
+            raise EmoLabelError(_CLOSED)
         work = study.pulled.work(for_dealing=True)
         one_more, notes = _wanting_a_label(session, study, work, disputed, short) if disputed or short else (set(), [])
         plan, more = _replan(session, work, [_person(plan, name) for name in leaving], one_more)
@@ -88,13 +97,13 @@ def redeal_study(
 
 
 def adjudicate_study(
-    path: Path, adjudicator: str | None = None, *, dry_run: bool = False, voice: Voice = SILENT
+    source: Path | Hosted, adjudicator: str | None = None, *, dry_run: bool = False, voice: Voice = SILENT
 ) -> Outcome:
     """Put the disputed items, with their votes, into a project for one person to decide.
 
     They also get the disputes that others skipped and, if they are named, those of an address with no account.
     """
-    with open_study(path, voice, to_change=not dry_run) as session:
+    with open_study(source, voice, to_change=not dry_run) as session:
         pulled, named = session.study().pulled, adjudicator or session.settings.adjudicator
         work = pulled.work(for_dealing=True)
         plan, notes = _replan(session, work)
@@ -112,6 +121,17 @@ def adjudicate_study(
         if person in absent:
             more.append(f"No account has the address {person}. If it is mistyped, run this again with the right one.")
         return _carry_out(session, plan, notes + more, dry_run)
+
+
+def close_study(source: Path | Hosted, *, dry_run: bool = False, voice: Voice = SILENT) -> Outcome:
+    """Withdraw every task that nobody has labelled, and deal no more. Disputes can still be adjudicated."""
+    with open_study(source, voice, to_change=not dry_run) as session:
+        record, work = session.created(), session.study().pulled.work(for_dealing=True)
+        plan = record.plan.model_copy(deep=True)
+        for batch in plan.batches:
+            batch.withdraw(set(work.unlabelled(batch)))
+        record.ledger.closed = record.ledger.closed or not dry_run
+        return _carry_out(session, plan, [], dry_run)
 
 
 def _wanting_a_label(
@@ -141,6 +161,8 @@ def _replan(
         raise EmoLabelError(
             "backend: the projects take their shortlists from one. Put its line back in the study file."
         )
+    if record and record.ledger.closed:
+        return record.plan.model_copy(deep=True), [_CLOSED]
     earlier = record.plan if record else None
     if earlier and (unlisted := set(earlier.annotators) - {*settings.annotators, *earlier.departed}):
         # An address with no account has done nothing, and was most likely mistyped.
@@ -162,7 +184,7 @@ def _carry_out(session: Session, plan: Plan, notes: list[str], dry_run: bool) ->
             record.plan = plan
         else:
             record = Record.begin(session.store, plan, session.gateway.url)
-            check_name_is_free(session.gateway, record, session.folder.path.parent.name)
+            check_name_is_free(session.gateway, record, study_folder(session.settings).name)
             session.projects = find_projects(session.gateway, record)
         links = publish(session, record)
     if absent := [person for person in plan.annotators if person not in {*session.accounts.values(), *plan.departed}]:

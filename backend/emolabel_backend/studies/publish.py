@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+from emolabel_backend.addresses import backend_address
 from emolabel_backend.label_studio.backends import attach_backend
 from emolabel_backend.label_studio.gateway import Task
 from emolabel_backend.label_studio.mirror import Mirror
@@ -28,7 +29,9 @@ def publish(session: Session, record: Record) -> dict[str, Links]:
     record.ledger.has_backend = backend is not None
     record.save()
     session.record = record
-    links = Identities(backend, record.name).links(record.plan.annotators, backend.url) if backend else {}
+    session.give_files_to_backend(record)
+    url = backend_address(settings.backend) if settings.backend else ""
+    links = Identities(backend, record.name).links(record.plan.annotators, url) if backend else {}
 
     # A project that was deleted after people worked in it is not made again.
     batches = [
@@ -44,10 +47,10 @@ def publish(session: Session, record: Record) -> dict[str, Links]:
     session.register(record)
     session.copy_to_folder()
     if backend and settings.is_live:
-        _attach(session, record, batches, backend.url)
+        _attach(session, record, batches, url)
     _fill_projects(session, record, batches, shortlister, shortlists)
     if backend and not settings.is_live:
-        _attach(session, record, batches, backend.url)
+        _attach(session, record, batches, url)
     remove_twins(gateway, record)
     if backend:
         _show_projects(session, record, batches)

@@ -11,7 +11,9 @@ from emolabel_backend.label_studio.mirror import project_uid
 from emolabel_backend.label_studio.rows import stacked
 from emolabel_backend.label_studio.sync import sync_project
 from emolabel_backend.models.history import ModelStatus
+from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.folder import open_folder
+from emolabel_backend.studies.hosted import Hosted
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study
 from emolabel_config.errors import EmoLabelError
@@ -39,18 +41,18 @@ def read_status(path: Path, voice: Voice = SILENT) -> Status:
         progress, notes, made = study.progress, session.notes + study.summary.notes, record.ledger.projects
         if any(not made[b.name].was_filled_with(b) if b.name in made else b.items for b in record.plan.batches):
             notes.append(f"Some of the plan is not in Label Studio yet. Run emolabel create {path}.")
-        if session.backend:
+        if isinstance(session.backend, BackendClient):
             study.update_standings()
             model = session.backend.model(record.name)
     return Status(session.settings.name, progress, model, notes)
 
 
-def pull_study(path: Path, voice: Voice = SILENT) -> tuple[Pulled, Path]:
-    """A study's annotations with the user's own columns, and the file that now holds a whole copy of the study."""
-    with open_study(path, voice) as session:
+def pull_study(study: Path | Hosted, voice: Voice = SILENT) -> tuple[Pulled, Path | None]:
+    """A study's annotations with the user's own columns, and any file that now holds a whole copy of the study."""
+    with open_study(study, voice) as session:
         pulled = with_material(session.study().pulled, session.material, session.created().plan)
         session.copy_to_folder()
-    return replace(pulled, notes=session.notes + pulled.notes), session.folder.path
+    return replace(pulled, notes=session.notes + pulled.notes), session.folder.path if session.folder else None
 
 
 def study_annotations(path: str | Path) -> pd.DataFrame:

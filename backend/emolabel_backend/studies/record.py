@@ -57,6 +57,7 @@ class Ledger(BaseModel):
     projects: dict[str, MadeProject] = {}
     """By batch."""
     has_backend: bool = False
+    closed: bool = False
     revision: int = 0
     """Counts the plans, so that of two copies the later can be told."""
 
@@ -89,6 +90,9 @@ LEDGERS = Table("ledgers", Ledger)
 KNOWN_LABELS = Table("study-labels", KnownLabels)
 SECRETS = "secrets"
 SUMMARIES = "summaries"
+FILES = "files"
+OWN_TABLES: tuple[str, ...] = ()
+"""The tables that each study has for itself, and that its folder keeps a copy of. See `own_table`."""
 
 _STUDY_TABLES = (PLANS.name, ROSTERS.name, KNOWN_LABELS.name, LEDGERS.name)
 _PROJECT_TABLES = (CONFIGS.name, DETAILS.name, ADDRESSES.name)
@@ -110,9 +114,13 @@ def stored_name(key: str) -> str:
     return "study-" + hashlib.sha256(key.encode(errors="replace")).hexdigest()[:12]
 
 
+def own_table(name: str, what: str) -> str:
+    return f"study:{name}:{what}"
+
+
 def belongs_to_studies(table: str) -> bool:
     """Whether commands may use a table of the backend's. Its models and its options are its own."""
-    own_tables = (*Mirror("").tables, *(each.name for each in _shortlist_tables("")))
+    own_tables = ("study:", *Mirror("").tables, *(each.name for each in _shortlist_tables("")))
     return table in (*_TABLES_BY_NAME, REVISION.name) or table.startswith(own_tables)
 
 
@@ -203,6 +211,9 @@ def copy_study(source: Store, target: Store, name: str) -> None:
     for table in (each.name for each in _shortlist_tables(name)):
         for key in source.keys(table) - target.keys(table):
             target.write(_puts(table, source.get_many(table, [key])))
+    for table in (own_table(name, what) for what in OWN_TABLES):
+        for keys in batched(source.keys(table), _RECORDS_A_COPY):
+            target.write(_puts(table, source.get_many(table, keys)))
     changes = [mark(CHANGED, name), mark(DELETED_FROM, name), mark(REVISION)]
     for table in (*_PROJECT_TABLES, STANDINGS.name, SECRETS, *_STUDY_TABLES):
         changes += _puts(table, source.get_many(table, [name, *projects]))
@@ -212,7 +223,7 @@ def copy_study(source: Store, target: Store, name: str) -> None:
 def discard_plan(store: Store, name: str) -> None:
     """Make room for a new start, where no project and no work is left of a study."""
     changes = [Change(table, name, None) for table in _STUDY_TABLES]
-    store.write([*changes, *(drop_table(table.name) for table in _shortlist_tables(name)), mark(REVISION)])
+    store.write([*changes, *map(drop_table, _tables_of(name)), mark(REVISION)])
 
 
 def forget(directory: Directory, group: Group) -> None:
@@ -230,8 +241,12 @@ def forget(directory: Directory, group: Group) -> None:
     changes += [table.drop(name) for table in (ERASURES, FETCH_PROBLEMS) for name in names]
     changes += [Change(table, name, None) for table in _TABLES_BY_NAME for name in names]
     tables = [table for uid in group.projects for table in Mirror(uid).tables]
-    store.write([*changes, *map(drop_table, [*tables, *(each.name for each in _shortlist_tables(group.name))])])
+    store.write([*changes, *map(drop_table, [*tables, *_tables_of(group.name)])])
     store.erase_traces()
+
+
+def _tables_of(name: str) -> list[str]:
+    return [*(own_table(name, what) for what in (FILES, *OWN_TABLES)), *(each.name for each in _shortlist_tables(name))]
 
 
 def _shortlist_tables(name: str) -> tuple[Table[dict[str, dict[str, str]]], Table[dict[str, dict[str, list[float]]]]]:

@@ -16,7 +16,7 @@ from emolabel_backend.models.groups import Group, Roster
 from emolabel_backend.models.status import model_status, pin
 from emolabel_backend.state.interface import Store
 from emolabel_backend.state.opening import FORMAT_VERSION
-from emolabel_backend.studies.client import Pin, StoreCall
+from emolabel_backend.studies.client import Pin, StoreCall, study_lock
 from emolabel_backend.studies.leaderboard import Identities
 from emolabel_backend.studies.record import (
     KnownLabels,
@@ -89,7 +89,7 @@ def api_routes(backend: Backend) -> Blueprint:
 
     @routes.post(f"/store/{FORMAT_VERSION}/lock")
     def lock() -> Response:
-        beats = _holding(store, f"command:{StoreCall.model_validate_json(raw_body()).table}")
+        beats = _holding(store, study_lock(StoreCall.model_validate_json(raw_body()).table))
         return Response(beats, mimetype="text/plain", headers={"X-Accel-Buffering": "no"})
 
     return routes

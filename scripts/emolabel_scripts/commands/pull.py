@@ -42,6 +42,7 @@ def pull(
         raise EmoLabelError("Give either one study file or --project with the projects' numbers.")
     inputs = [] if projects else [Path(sources[0]), *read_study(Path(sources[0])).files]
     check_outputs([output, seeds], inputs)
+    raw_copy: Path | None
     if projects:
         pulled, raw_copy = pull_projects([*projects, *map(int, sources)], output.parent, question, voice())
     else:
