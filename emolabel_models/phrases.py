@@ -1,6 +1,23 @@
-"""Counts, lists and rows, as messages word them."""
+"""Counts, lists, rows and options, as messages word them."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
+
+in_command = ContextVar("in a command", default=False)
+
+
+def option(name: str, value: str = "") -> str:
+    """An option as its user would type it: an argument in Python, and a flag while `in_command`.
+
+    >>> option("min_score"), option("item", "text")
+    ('min_score=', 'item="text"')
+    >>> with in_command.set(True):
+    ...     option("min_score"), option("item", "text")
+    ('--min-score', '--item text')
+    """
+    if in_command.get():
+        return f"--{name.replace('_', '-')} {value}".rstrip()
+    return f'{name}="{value}"' if value else f"{name}="
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,6 +11,7 @@ import typer
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.files import protected_inputs, whole_characters
+from emolabel_models.phrases import in_command
 from emolabel_scripts.option_groups import with_groups_expanded
 
 COMMANDS = {
@@ -67,7 +68,7 @@ def main(arguments: list[str] | None = None) -> None:
         if whole_characters(argument) != argument and not os.path.lexists(argument):
             _fail(f"{whole_characters(argument)!r} has a broken character. Type it again in a UTF-8 terminal.")
     try:
-        with protected_inputs():
+        with protected_inputs(), in_command.set(True):
             build_app()(arguments, prog_name="emolabel")
     except EmoLabelError as error:
         _fail(str(error))
