@@ -62,7 +62,7 @@ def read_settings[Model: BaseModel](path: Path, model: type[Model], path_keys: S
         fault = error.errors()[0]
         key = str(fault["loc"][0]) if fault["loc"] else ""
         place = f"{path}, line {lines[key]}" if key in lines else str(path)
-        raise EmoLabelError(f"{place}: {key and f'{key}: '}{_fix(fault)}") from None
+        raise EmoLabelError(f"{place}: {key and f'{key}: '}{fix_for(fault)}") from None
 
 
 def parse_settings(
@@ -131,7 +131,8 @@ def _nearest(key: str, keys: list[str]) -> str:
     return f"Did you mean {near[0]}?" if near else f"The keys are {', '.join(keys)}."
 
 
-def _fix(fault: ErrorDetails) -> str:
+def fix_for(fault: ErrorDetails) -> str:
+    """How to mend one of pydantic's faults, as it follows the key's name."""
     if fault["type"] == "missing":
         return f"this key is missing. Add a line `{fault['loc'][0]}: ...`, as emolabel init shows."
     if fault["type"] == "value_error":
