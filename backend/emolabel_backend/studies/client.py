@@ -1,7 +1,7 @@
 """How commands reach a running backend, with the password from BASIC_AUTH_USER and BASIC_AUTH_PASS."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from http import HTTPStatus
 
 import httpx
@@ -37,6 +37,11 @@ class StoreCall(BaseModel):
 def study_lock(name: str) -> str:
     """The backend's lock on the study of this name, whether a command holds it or a job."""
     return f"command:{name}"
+
+
+def shared_lock(store: Store, name: str) -> AbstractContextManager[bool]:
+    """Wait for a lock that the backend's own threads take as well as commands."""
+    return store.lock(name if isinstance(store, BackendClient) else study_lock(name), wait=True)
 
 
 class BackendClient(Store):
