@@ -31,7 +31,9 @@ def open_disputes(
 
     awaited = Counter(key for batch in plan.stage("work") for key in work.waiting(batch))
     ready = ~items["item"].isin(awaited.keys())
-    if extra_labels_may_wait and plan.labels_per_text:
+    if plan.on_demand:
+        ready &= items["votes"] >= max(plan.labels_per_text, 2 if plan.budget else 1)
+    if extra_labels_may_wait and plan.labels_per_text and not plan.budget:
         ready |= items["votes"] >= plan.labels_per_text
     notes = []
     if unready := int((~ready & (items["votes"] > 1)).sum()):

@@ -22,8 +22,19 @@ OVERWRITTEN = "overwritten"
 DELETED_ACCOUNT = "deleted account"
 
 _FIRST_COLUMNS = (
-    *("item", "annotator", "label", "text", "context", "setup", "text_set", "suggested", "shown", "opened_other"),
-    *("lead_time", "created_at", "updated_at", "gold", "seed", "flag", "project", "task_id", "annotation_id"),
+    *("item", "annotator", "label", "text", "context", "setup", "text_set", "sampled", "suggested", "shown"),
+    *(
+        "opened_other",
+        "lead_time",
+        "created_at",
+        "updated_at",
+        "gold",
+        "seed",
+        "flag",
+        "project",
+        "task_id",
+        "annotation_id",
+    ),
 )
 _INNER_COLUMNS = (KEY, BATCH, "updated_by", "was_cancelled", "ground_truth", "changed_at")
 _IDS_SHOWN = 5
@@ -158,6 +169,13 @@ def with_labels(
 
     gold_labels = labels(gold).mask(rows[BATCH].map(_is_training), labels(practice)) if practice else labels(gold)
     return rows.assign(gold=gold_labels, seed=labels(seeds))
+
+
+def with_sample(rows: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """Mark the answers of an adaptive study's random sample."""
+    marked = {(hand.name, key) for hand in plan.stage("work") for key in hand.sampled if key in plan.sample}
+    pairs = zip(rows[BATCH].tolist(), rows[KEY].tolist(), strict=True)
+    return rows.assign(sampled=np.array([pair in marked for pair in pairs], bool))
 
 
 def with_ids(rows: pd.DataFrame, plan: Plan) -> pd.DataFrame:

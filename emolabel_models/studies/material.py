@@ -102,7 +102,8 @@ def _read_items(study: StudyFile) -> tuple[pd.DataFrame, dict[str, str | None], 
     fix = "Correct them, or set `gold_column: none` in the study file."
     items["gold"] = answer_cells(table[gold_column], study.asked, study.texts.name, fix) if gold_column else ""
     levels = ("intensity_", "rating_") if study.answer in ("intensities", "ratings") else ()
-    clashing = [name for name in others.columns if column_key(name) in _TAKEN_NAMES or name.startswith(levels)]
+    taken = _TAKEN_NAMES | {"sampled"} if study.design == "adaptive" else _TAKEN_NAMES
+    clashing = [name for name in others.columns if column_key(name) in taken or name.startswith(levels)]
     own = others.drop(columns=[name for name in clashing if name in (context_column, id_column, gold_column)])
     items = pd.concat([items, own.rename(columns={name: own_name(name, own) for name in clashing})], axis="columns")
     return items, {"text": text_column, "id": id_column, "gold": gold_column, "context": context_column}, notes

@@ -3,15 +3,16 @@
 Items appear here by key, which is made from the text alone and is all that Label Studio learns of them.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
 from emolabel_models.setups import ADJUDICATION, TRAINING
 
-Stage = Literal["training", "work", "adjudication"]
+Stage = Literal["training", "work", "adjudication", "guests"]
 
 
 def batch_name(stage: Stage, number: int, annotator: str) -> str:
@@ -30,6 +31,16 @@ class Batch(BaseModel):
     blind: set[str] = set()
     withdrawn: set[str] = set()
     """Items that were taken back before anyone labelled them here."""
+    on_page: bool = False
+    """Its owner labels on the backend's own page, so it has no project."""
+    sampled: set[str] = set()
+    """Where work is dealt on demand, the items that were dealt as part of the random sample."""
+    skipped: set[str] = set()
+    """There too, those that its owner skipped."""
+    waiting_since: float = 0
+    """When its owner was last given work after having none."""
+    quit_at: float = 0
+    """When its owner was last found to have stopped with work left."""
 
     @property
     def name(self) -> str:
@@ -80,6 +91,29 @@ class Plan(BaseModel):
     """Items for which one more label was bought, and which nobody was left to take."""
     ids: dict[str, str] = {}
     """The user's own id for each item, by which it is still known once its row has been changed."""
+    on_demand: bool = False
+    """Whether the work is dealt while people work. Its batches are then called hands, and are stored apart."""
+    texts: int = 0
+    """If so, how many there are to label."""
+    extra_seeds: set[str] = set()
+    """If so, the seeds that are none of those texts."""
+    budget: int | None = None
+    sample: dict[str, int] = {}
+    """In an adaptive study, the texts of the random sample in order, each with its number of blind labels."""
+    raised: dict[str, int] = {}
+    """If so, the items for which more labels were bought, each with the number that it is to reach."""
+
+    def take_hands(self, hands: Mapping[str, Batch]) -> None:
+        """Put the hands as they are now in place of the work that the plan holds."""
+        empty = {
+            batch.annotator: Batch(annotator=batch.annotator, stage="work", setup=batch.setup, on_page=batch.on_page)
+            for batch in self.stage("work")
+        }
+        self.batches = [*(batch for batch in self.batches if batch.stage != "work"), *(empty | dict(hands)).values()]
+
+    def labels_held(self) -> Counter[str]:
+        """By item, the answers that the hands have given or have yet to give."""
+        return Counter(key for hand in self.stage("work") for key in hand.items if key not in hand.skipped)
 
     def stage(self, stage: Stage) -> Iterator[Batch]:
         return (batch for batch in self.batches if batch.stage == stage)
@@ -92,12 +126,17 @@ class Plan(BaseModel):
         """Everyone who was ever dealt work, in order of joining."""
         return list(dict.fromkeys(batch.annotator for batch in self.stage("work")))
 
+    @property
+    def with_projects(self) -> list[str]:
+        """Those of them who label in Label Studio."""
+        return list(dict.fromkeys(batch.annotator for batch in self.stage("work") if not batch.on_page))
+
     def in_working_order(self) -> list[Batch]:
-        """Person by person: training, then the work, then any adjudication."""
+        """The batches that become projects, person by person: training, then the work, then any adjudication."""
         people = list(dict.fromkeys([*self.annotators, *(batch.annotator for batch in self.batches)]))
-        stages = ("training", "work", "adjudication")
+        stages = get_args(Stage)
         return sorted(
-            self.batches,
+            (batch for batch in self.batches if not batch.on_page),
             key=lambda batch: (people.index(batch.annotator), stages.index(batch.stage), batch.number),
         )
 

@@ -12,9 +12,11 @@ import pandas as pd
 import emolabel_models
 from emolabel_models.agreement.estimate import Estimate, or_none
 from emolabel_models.setups import ADJUDICATION
+from emolabel_models.studies.guests import GUESTS
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.material import BATCH
 from emolabel_models.studies.plan import Batch, Plan, Work
+from emolabel_models.studies.spending import Outlook, Spending
 from emolabel_models.votes.votes import Votes
 
 _SECONDS_AN_HOUR = 3600
@@ -59,6 +61,7 @@ class TrainingRound:
 class Progress:
     done: int
     left: int
+    """Where work is dealt on demand, that includes the answers that are in nobody's queue yet."""
     hours_left: float | None
     """Everyone's hours together."""
     krippendorff_alpha: Estimate | None
@@ -75,15 +78,20 @@ class Progress:
     """Why the scores cannot tell the annotators apart, or ""."""
     short: int
     """Texts that will end with fewer labels than planned."""
+    spending: Spending | None = None
+    """In an adaptive study, whose agreement is that of its random sample."""
 
 
-def measure_progress(pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | None) -> Progress:
+def measure_progress(
+    pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | None, outlook: Outlook | None = None
+) -> Progress:
     """Training and adjudication are counted apart from the work itself.
 
     Args:
         pulled: The study's annotations.
         plan: What was dealt.
         ranks: Those of its votes, or None while it has none.
+        outlook: In an adaptive study, what the backend last found.
     """
     votes, work = pulled.votes(by_key=True), pulled.work()
     by_name = ranks.annotators.set_index("annotator").to_dict("index") if ranks else {}
@@ -92,23 +100,26 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | 
     # Someone who left before doing anything, as a mistyped address does, has nothing to show.
     present = dict.fromkeys(batch.annotator for batch in plan.stage("work") if _had_a_part(batch, plan, work))
     people = [_person(person, marked, plan, work, by_name.get(person, {}), pace) for person in present]
-    hours = [person.hours_left for person in people]
+    spending = Spending.of(votes, plan, work, outlook or Outlook()) if plan.budget else None
+    undealt = _undealt(plan, spending)
+    hours = [*(person.hours_left for person in people), _hours(undealt, pace)]
     adjudications = list(plan.stage("adjudication"))
     decided, _, undecided = _counts(adjudications, work)
     handed_on = {key for batch in adjudications for key in (*work.labelled.get(batch.name, ()), *work.waiting(batch))}
     passed_over = len({key for batch in adjudications for key in work.skipped.get(batch.name, ())} - handed_on)
-    alpha = emolabel_models.krippendorff_alpha(ranks.votes) if ranks else None
+    compared = ranks.votes if ranks and (spending is None or spending.sampled) else None
+    alpha = emolabel_models.krippendorff_alpha(compared) if compared else None
     title, agreement = "Krippendorff's alpha", alpha
-    if ranks and ranks.votes.kind != "one":
-        title, agreement = _headline(ranks.votes)
+    if compared and compared.kind != "one":
+        title, agreement = _headline(compared)
     return Progress(
         done=sum(person.done for person in people),
-        left=sum(person.left for person in people),
+        left=sum(person.left for person in people) + undealt,
         hours_left=None if None in hours else sum(filter(None, hours)),
         krippendorff_alpha=alpha,
-        agreement_title=title,
+        agreement_title=f"{title} in the random sample" if spending else title,
         agreement=agreement,
-        fleiss_kappa=emolabel_models.fleiss_kappa(ranks.votes) if ranks else None,
+        fleiss_kappa=emolabel_models.fleiss_kappa(compared) if compared else None,
         annotators=people,
         training=[_round(number, pulled, plan, work) for number in sorted({b.number for b in plan.stage("training")})],
         adjudication_done=decided,
@@ -116,7 +127,23 @@ def measure_progress(pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | 
         adjudication_left=undecided,
         caveat=ranks.caveat if ranks else "",
         short=len(short_of_labels(votes, plan, work, ranks.flagged if ranks else ())) if plan.labels_per_text else 0,
+        spending=spending,
     )
+
+
+def _undealt(plan: Plan, spending: Spending | None) -> int:
+    """How many more answers will be asked for, at most."""
+    if not plan.on_demand or (spending and spending.state != "running"):
+        return 0
+    held = plan.labels_held()
+    if spending:
+        return max(spending.budget - held.total(), 0)
+    dealt = sum(min(count, plan.labels_per_text) for key, count in held.items() if key not in plan.extra_seeds)
+    return plan.texts * plan.labels_per_text - dealt
+
+
+def _hours(tasks: int, pace: float | None) -> float | None:
+    return None if pace is None and tasks else tasks * (pace or 0) / _SECONDS_AN_HOUR
 
 
 def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collection[str]) -> list[str]:
@@ -124,6 +151,8 @@ def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collec
 
     A skip gives none, nor does a second answer from one account, nor the work of someone who is flagged.
     """
+    if plan.budget:
+        return []
     counts = (votes["setup"] != ADJUDICATION) & ~votes["annotator"].isin(flagged)
     item, keys = pd.factorize(votes["item"])
     annotator, people = pd.factorize(votes["annotator"])
@@ -133,7 +162,10 @@ def short_of_labels(votes: pd.DataFrame, plan: Plan, work: Work, flagged: Collec
     labels[item[(votes["seed"] != "") | (votes["setup"] == ADJUDICATION)]] = plan.labels_per_text
     waiting = Counter(chain.from_iterable(map(work.waiting, plan.stage("work"))))
     given = dict(zip(keys.tolist(), labels.tolist(), strict=True))
-    return sorted(key for key in plan.items("work") if given.get(key, 0) + waiting.get(key, 0) < plan.labels_per_text)
+    dealt = plan.items("work")
+    if plan.on_demand:
+        dealt = {key for key, count in plan.labels_held().items() if count >= plan.labels_per_text}
+    return sorted(key for key in dealt if given.get(key, 0) + waiting.get(key, 0) < plan.labels_per_text)
 
 
 def _had_a_part(batch: Batch, plan: Plan, work: Work) -> bool:
@@ -163,13 +195,13 @@ def _person(
         seed_accuracy=or_none(rank.get("seed_accuracy")),
         score=or_none(rank.get("score")),
         flags=flags,
-        hours_left=None if pace is None and left else left * (pace or 0) / _SECONDS_AN_HOUR,
+        hours_left=_hours(left, pace),
     )
 
 
 def _round(number: int, pulled: Pulled, plan: Plan, work: Work) -> TrainingRound:
     batches = [batch for batch in plan.stage("training") if batch.number == number]
-    done, _, left = _counts(batches, work)
+    done, _, left = _counts([batch for batch in batches if batch.annotator != GUESTS], work)
     table, title = pulled.votes(training=True), "Fleiss' kappa" if pulled.asked.kind == "one" else "agreement"
     table = table[table["setup"] == batches[0].reported_setup]
     if table.empty:

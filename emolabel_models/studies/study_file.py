@@ -22,23 +22,26 @@ from emolabel_models.files import note_input
 from emolabel_models.rankers import RANKER_NAMES, RankerSpec, is_ranker_name
 from emolabel_models.rankers.labelled import Labelled, read_labelled
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.studies.guests import Guests
 from emolabel_models.studies.settings_text import parse_settings, read_settings
 
 NO_COLUMN = "none"
 MAX_ANNOTATORS = 500
 DEFAULT_LABELS_PER_TEXT = 3
 DEFAULT_BLIND = 0.1
+DEFAULT_SAMPLE = 0.2
 EXPERTS = 2
 
-Design = Literal["overlap", "latin-square", "seeds"]
+Design = Literal["overlap", "adaptive", "latin-square", "seeds"]
 
 _DEFAULT_SETUPS = {
     "overlap": ("default",),
+    "adaptive": ("default",),
     "latin-square": ("default", "pre-we", NO_SHORTLIST),
     "seeds": (NO_SHORTLIST,),
 }
 _PATH_KEYS = ("texts", "train", "lexicon", "vectors", "encoder", "setups", "seeds", "training_texts")
-_KEYS_OF_ONE_DESIGN = {"labels_per_text": "overlap", "blind": "overlap"}
+_KEYS_OF_ONE_DESIGN = {"labels_per_text": "overlap", "blind": "overlap", "budget": "adaptive", "sample": "adaptive"}
 
 
 def checked_address(value: str) -> str:
@@ -111,17 +114,24 @@ def _setup(value: str, info: ValidationInfo) -> str:
     return value
 
 
-def _share(value: object) -> float:
+def _share(value: object, info: ValidationInfo) -> float:
     text = str(value).strip().lower().replace(",", ".")
     if text in ("no", "false", "off", NO_COLUMN):
         return 0.0
     if text in ("yes", "true", "on"):
-        return DEFAULT_BLIND
+        return DEFAULT_SAMPLE if info.field_name == "sample" else DEFAULT_BLIND
     number = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)\s*(%?)", text)
     share = float(number[1]) / (100 if number[2] else 1) if number else -1
     if not 0 <= share <= 1:
         raise ValueError("write a share from 0 to 1, such as 0.1, or a percentage, such as 10%.")
     return share
+
+
+def _answers(value: object) -> object:
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:[,. '\u202f]\d{3})+)(?: answers)?", str(value).strip())
+    if not number:
+        raise ValueError("write the number of answers that you can pay for, such as 3000.")
+    return re.sub(r"\D", "", number[1])
 
 
 def _scheme(value: object) -> Scheme:
@@ -170,9 +180,10 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     annotators: Annotated[
         tuple[Address, ...],
         BeforeValidator(_addresses),
-        Field(min_length=1, max_length=MAX_ANNOTATORS),
+        Field(max_length=MAX_ANNOTATORS),
         AfterValidator(_distinct),
-    ]
+    ] = ()
+    guests: Guests | None = None
     scheme: Annotated[Scheme, BeforeValidator(_scheme)] = get_scheme(DEFAULT_SCHEME)
     answer: Annotated[Kind, BeforeValidator(as_kind)] = "one"
     levels: Annotated[tuple[Level, ...], BeforeValidator(as_levels)] = ()
@@ -188,6 +199,8 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     encoder: Annotated[str, AfterValidator(_name_or_folder)] | None = None
     labels_per_text: Annotated[int, Field(ge=1, le=10**9)] | None = None
     blind: Annotated[float, BeforeValidator(_share)] = DEFAULT_BLIND
+    budget: Annotated[int, Field(ge=1, le=10**9), BeforeValidator(_answers)] | None = None
+    sample: Annotated[float, BeforeValidator(_share)] = DEFAULT_SAMPLE
     seeds: File | None = None
     seeds_per_person: Annotated[int, Field(ge=1, le=10**9)] | None = None
     training_rounds: Annotated[int, Field(ge=0, le=20)] = 0
@@ -254,7 +267,46 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     @property
     def is_live(self) -> bool:
         """Whether the backend ranks while people work. A Latin square must stay as it was dealt."""
-        return self.backend is not None and self.design == "overlap" and bool(self.ranker_setups)
+        return self.backend is not None and self.design in ("overlap", "adaptive") and bool(self.ranker_setups)
+
+    @property
+    def is_on_demand(self) -> bool:
+        """Whether the backend deals while people work."""
+        return self.design == "adaptive" or self.guests is not None
+
+    @property
+    def has_private_links(self) -> bool:
+        """Whether the named annotators label on the backend's own page."""
+        return bool(self.guests and self.guests.private_links)
+
+    @property
+    def places(self) -> int:
+        """How many guests may join."""
+        return self.guests.places if self.guests else 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _guests_qualify(cls, given: object) -> object:
+        if isinstance(given, dict) and given.get("guests") and given.get("training_texts"):
+            return {"training_rounds": 1} | given
+        return given
+
+    @model_validator(mode="after")
+    def _can_be_dealt(self) -> Self:
+        if not (self.annotators or self.places):
+            raise ValueError("annotators: nobody is listed. Add a line `annotators: ...`, as emolabel init shows.")
+        if self.guests and self.design not in ("overlap", "adaptive"):
+            raise ValueError(f"guests: a {self.design} study must know its people beforehand. Use overlap or adaptive.")
+        if self.design == "adaptive" and not self.budget:
+            raise ValueError("budget: an adaptive study needs one. Add a line such as `budget: 3000`, in answers.")
+        if self.design == "adaptive" and not self.sample:
+            raise ValueError("sample: agreement and the stopping rule rest on it, so give a share above 0.")
+        if self.is_on_demand and not self.backend:
+            raise ValueError(
+                f"backend: {'a study with guests' if self.guests else 'an adaptive study'} is dealt by one. "
+                "Start emolabel serve, and add a line such as `backend: http://127.0.0.1:9090`."
+            )
+        return self
 
     @model_validator(mode="after")
     def _fits_design(self) -> Self:
@@ -267,14 +319,16 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
                 raise ValueError(f"{key}: only the {design} design has it. Remove the line.")
         if self.design == "latin-square" and len(self.chosen_setups) < 2:
             raise ValueError(f"setups: a latin-square compares two or more, as in [default, {NO_SHORTLIST}].")
-        if self.design == "overlap" and len(self.chosen_setups) > 1:
-            raise ValueError("setups: the overlap design has one. To compare them, add `design: latin-square`.")
+        if self.design in ("overlap", "adaptive") and len(self.chosen_setups) > 1:
+            raise ValueError(f"setups: the {self.design} design has one. To compare them, add `design: latin-square`.")
         if self.design == "seeds":
             if len(self.annotators) < EXPERTS:
                 raise ValueError("annotators: the seeds design needs two experts. Add another.")
             if self.ranker_setups:
                 raise ValueError("setups: experts who make seeds see no shortlist. Remove the line.")
-        if self.is_live and (own := [key for key, value in self.ranker_options.items() if value]):
+        if (self.is_live or self.is_on_demand) and (
+            own := [key for key, value in self.ranker_options.items() if value]
+        ):
             raise ValueError(f"{own[0]}: with a backend, the backend ranks, with its own. Remove the line.")
         if self.is_live and not is_ranker_name(self.chosen_setups[0]):
             raise ValueError("setups: a backend cannot load a folder from here. Name a ranker, with `train:`.")

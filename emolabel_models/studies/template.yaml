@@ -37,16 +37,20 @@ annotators:
   - a@example.com
   - b@example.com
   - c@example.com
+# guests: {places: 60}      # People who join by one link, with no account. It needs a backend.
 
 # overlap       For production: each text goes to several people, with equal loads.
+# adaptive      For a budget: the backend asks where an answer is most needed, while people work.
 # latin-square  To compare setups: everyone labels every text, a set under each setup.
 # seeds         Two experts label each text, and what they agree on becomes a seed.
 design: overlap
 # labels_per_text: 3        # For overlap.
 # blind: 0.1                # For overlap: the share of each person's tasks that show no shortlist.
+# budget: 3000              # For adaptive: the number of answers that you can pay for.
+# sample: 0.2               # For adaptive: the share of them that is a random sample, labelled blind.
 
 # What people see: a ranker's shortlist (default, pre-we, pre-ml, a folder from `emolabel train`...),
-# or no-pre for all labels in a fixed order. An overlap study has one setup.
+# or no-pre for all labels in a fixed order. An overlap or adaptive study has one setup.
 # setups: [default, pre-we, no-pre]
 # train: labelled.csv       # Columns text and label, for rankers that learn.
 # lexicon: lexicon.txt      # Your own lexicon and word vectors, for the rankers that take them.

@@ -4,6 +4,7 @@ from collections import Counter
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.setups import NO_SHORTLIST
+from emolabel_models.studies.guests import GUESTS
 from emolabel_models.studies.keys import shuffled
 from emolabel_models.studies.known_answers import main_label
 from emolabel_models.studies.material import Material
@@ -33,9 +34,10 @@ def deal_training(plan: Plan, study: StudyFile, material: Material) -> list[str]
             if scarce := [label for label in labels if found[label] < SENTENCES_A_LABEL]:
                 notes.append(f"Training round {number} has fewer than three sentences of {', '.join(scarce)}.")
     present = {batch.name for batch in plan.batches}
-    for person in study.annotators:
+    for person in (*study.annotators, *[GUESTS] * bool(study.places)):
+        on_page = person == GUESTS or study.has_private_links
         for number, keys in rounds.items():
-            batch = Batch(annotator=person, stage="training", number=number, setup=NO_SHORTLIST)
+            batch = Batch(annotator=person, stage="training", number=number, setup=NO_SHORTLIST, on_page=on_page)
             if batch.name not in present and person not in plan.departed:
                 batch.add(shuffled(keys & material.practice.keys(), plan.name, batch.name))
                 plan.batches.append(batch)

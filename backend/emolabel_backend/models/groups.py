@@ -69,6 +69,8 @@ class Roster(BaseModel, frozen=True):
     """A ranker's name, or None for the backend's own."""
     frozen: bool = False
     """Never learn, and show only the predictions that were imported with the tasks."""
+    on_demand: bool = False
+    """Whether the backend is to deal its work."""
 
     @property
     def work(self) -> list[Member]:

@@ -25,6 +25,7 @@ from emolabel_models.studies.long_table import (
     with_addresses,
     with_ids,
     with_labels,
+    with_sample,
     with_setup,
 )
 from emolabel_models.studies.material import BATCH, KEY
@@ -132,6 +133,8 @@ class StoredStudy:
             parts.append(rows.assign(project=member.id))
         rows = stacked(parts)
         rows = with_labels(rows.assign(item=rows[KEY]), self.labels.seeds, self.labels.gold, self.labels.practice)
+        if self.record and self.record.plan.budget:
+            rows = with_sample(rows, self.record.plan)
         return with_ids(rows, self.record.plan) if self.record and not self.brief else rows
 
     def _member_rows(self, member: Member, config: str | None) -> pd.DataFrame:

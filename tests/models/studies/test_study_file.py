@@ -82,7 +82,7 @@ def test_labels_that_yaml_would_take_for_other_things(read):
         ("desing: overlap", "line 4: desing is no key of a study. Did you mean design?"),
         ("context: before", "Did you mean context_column?"),
         ("name: again", "name is also set on line 1"),
-        ("design: square", "design: it should be 'overlap', 'latin-square' or 'seeds'"),
+        ("design: square", "design: it should be 'overlap', 'adaptive', 'latin-square' or 'seeds'"),
         ("scheme: ekmann", "scheme: There is no scheme named 'ekmann'"),
         ("blind: 10", "blind: write a share"),
         ("labels_per_text: three", "labels_per_text: write a whole number"),
@@ -119,7 +119,7 @@ def test_a_mistake_names_its_key_and_the_fix(read, lines, said):
 
 
 def test_missing_and_repeated_people(read):
-    with pytest.raises(EmoLabelError, match="annotators: this key is missing"):
+    with pytest.raises(EmoLabelError, match="annotators: nobody is listed"):
         read("name: pilot\ntexts: sentences.csv")
     with pytest.raises(EmoLabelError, match=r"a@x\.org is listed twice"):
         read("name: pilot\ntexts: sentences.csv\nannotators: a@x.org, A@x.org")
