@@ -59,6 +59,11 @@ class Outcome:
     pages: dict[str, str] = field(default_factory=dict)
     """With a backend, each person's own leaderboard page."""
     manager_page: str | None = None
+    on_demand: bool = False
+    """Whether the backend goes on dealing while people work. The projects' tasks are then those dealt so far."""
+    budget: int | None = None
+    sampled_texts: int = 0
+    """How many texts an adaptive study's random sample has."""
 
 
 def create_study(source: Path | Hosted, *, dry_run: bool = False, voice: Voice = SILENT) -> Outcome:
@@ -143,6 +148,11 @@ def _wanting_a_label(
             "In a latin-square everyone labels every text, so nobody can add a label. "
             "Use emolabel adjudicate for the disputed items."
         )
+    if plan.budget:
+        raise EmoLabelError(
+            "An adaptive study asks again by itself wherever a label is in doubt. Raise its budget for more "
+            "answers, or use emolabel adjudicate for the disputed items."
+        )
     disputes, notes = open_disputes(votes, plan, work, session.settings) if disputed else ({}, [])
     if not short:
         return set(disputes), notes
@@ -164,7 +174,7 @@ def _replan(
     if record and record.ledger.closed:
         return record.plan.model_copy(deep=True), [_CLOSED]
     earlier = record.plan if record else None
-    if earlier and (unlisted := set(earlier.annotators) - {*settings.annotators, *earlier.departed}):
+    if earlier and (unlisted := set(earlier.with_projects) - {*settings.annotators, *earlier.departed}):
         # An address with no account has done nothing, and was most likely mistyped.
         leaving = {*leaving, *(unlisted - set(session.accounts.values()))}
     return plan_study(settings, session.material, earlier, work, leaving=leaving, one_more=one_more)
@@ -187,7 +197,8 @@ def _carry_out(session: Session, plan: Plan, notes: list[str], dry_run: bool) ->
             check_name_is_free(session.gateway, record, study_folder(session.settings).name)
             session.projects = find_projects(session.gateway, record)
         links = publish(session, record)
-    if absent := [person for person in plan.annotators if person not in {*session.accounts.values(), *plan.departed}]:
+    known = {*session.accounts.values(), *plan.departed}
+    if absent := [person for person in plan.with_projects if person not in known]:
         notes = [*notes, f"No account yet for {', '.join(absent)}: they must sign up with that very address."]
     return _outcome(plan, earlier, session.material, session.notes + notes, session, links)
 
@@ -205,7 +216,7 @@ def _outcome(
     for batch in plan.in_working_order():
         project = session.projects.get(batch.name) if session else None
         now, then = set(batch.items), before.get(batch.name, set())
-        if project or now:
+        if project or now or (plan.on_demand and batch.annotator not in plan.departed):
             projects.append(
                 ProjectSummary(
                     id=project.id if project else None,
@@ -226,11 +237,14 @@ def _outcome(
     return Outcome(
         name=plan.name,
         design=plan.terms.design,
-        texts=len(plan.items("work") & material.texts.keys()),
+        texts=plan.texts or len(plan.items("work") & material.texts.keys()),
         projects=projects,
         departed=sorted(plan.departed),
         notes=notes,
         columns=material.columns,
         pages={person: own.page for person, own in links.items()},
         manager_page=f"{session.settings.backend}/manager/{session.created().name}" if session and links else None,
+        on_demand=plan.on_demand,
+        budget=plan.budget,
+        sampled_texts=len(plan.sample),
     )

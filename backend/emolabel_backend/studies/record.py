@@ -24,7 +24,7 @@ from emolabel_config.answer import join_labels, split_labels
 from emolabel_config.question import Question
 from emolabel_models.rankers import Examples
 from emolabel_models.studies.keys import fingerprint
-from emolabel_models.studies.plan import Plan
+from emolabel_models.studies.plan import Batch, Plan
 
 type Shortlists = dict[str, dict[str, dict[str, float]]]
 """By setup and item, each label on the shortlist with its score, best first."""
@@ -91,7 +91,11 @@ KNOWN_LABELS = Table("study-labels", KnownLabels)
 SECRETS = "secrets"
 SUMMARIES = "summaries"
 FILES = "files"
-OWN_TABLES: tuple[str, ...] = ()
+HANDS, DEALING = "hands", "dealing"
+OWN_TABLES: tuple[str, ...] = (
+    HANDS,
+    DEALING,
+)
 """The tables that each study has for itself, and that its folder keeps a copy of. See `own_table`."""
 
 _STUDY_TABLES = (PLANS.name, ROSTERS.name, KNOWN_LABELS.name, LEDGERS.name)
@@ -118,6 +122,11 @@ def own_table(name: str, what: str) -> str:
     return f"study:{name}:{what}"
 
 
+def hands_table(name: str) -> Table[Batch]:
+    """By person, their work in a study that is dealt on demand. Change it only through `hands.dealing`."""
+    return Table(own_table(name, HANDS), Batch)
+
+
 def belongs_to_studies(table: str) -> bool:
     """Whether commands may use a table of the backend's. Its models and its options are its own."""
     own_tables = ("study:", *Mirror("").tables, *(each.name for each in _shortlist_tables("")))
@@ -140,6 +149,8 @@ class Record:
     @classmethod
     def load(cls, store: Store, name: str) -> Self | None:
         plan, ledger = PLANS.get(store, name), LEDGERS.get(store, name)
+        if plan and plan.on_demand:
+            plan.take_hands(hands_table(name).read(store))
         return cls(store, plan, ledger) if plan and ledger else None
 
     @classmethod

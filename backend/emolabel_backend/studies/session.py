@@ -154,7 +154,7 @@ class Session:
             Member(
                 **batch.model_dump(include={"annotator", "stage", "number", "setup", "blind"}),
                 **made.model_dump(include={"id", "created_at", "model_version"}),
-                tasks=len(batch.items),
+                tasks=0 if plan.on_demand else len(batch.items),
             )
             for batch in plan.in_working_order()
             if (made := record.ledger.projects.get(batch.name))
@@ -169,6 +169,7 @@ class Session:
             projects=members,
             model=settings.setups[0] if settings.is_live and settings.setups else None,
             frozen=not settings.is_live,
+            on_demand=plan.on_demand and not record.ledger.closed,
         )
 
     def _known_labels(self, record: Record) -> KnownLabels:

@@ -10,6 +10,7 @@ from flask import Blueprint, Response
 from pydantic_core import to_json
 
 from emolabel_backend.backend import Backend
+from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.models.directory import ROSTERS
 from emolabel_backend.models.groups import Group, Roster
@@ -55,6 +56,11 @@ def api_routes(backend: Backend) -> Blueprint:
         for project in roster.work if roster else ():
             shortlists[project.annotator] |= Mirror(project.uid).withheld.read(store)
         return _reply(shortlists)
+
+    @routes.get("/label-studio")
+    def label_studio() -> Response:
+        gateway = own_gateway()
+        return _reply({"first_account": min(gateway.accounts().items())} if gateway else {})
 
     @routes.get("/models")
     def models() -> Response:
