@@ -1,8 +1,9 @@
 from .agreement.coefficients import fleiss_kappa, krippendorff_alpha
 from .agreement.estimate import Estimate
 from .agreement.summary import Agreement, measure_agreement
-from .confidence.consensus import Consensus, find_consensus, project_labels
+from .confidence.consensus import Consensus, find_consensus
 from .confidence.ranks import Ranks, rank_annotators
+from .confidence.translations import project_labels
 from .effects.summary import Effects, measure_effects
 from .evaluation.comparison import evaluate
 from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
@@ -12,6 +13,8 @@ from .report.page import render_report, write_report
 from .votes.layouts.task_export import annotations_from_tasks
 from .votes.reader import read_annotations, read_votes
 from .votes.votes import Votes
+
+__version__: str
 
 __all__ = [
     "Agreement",

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,27 +16,34 @@ _T_SERIES = (0.7329, 1.5895341, 2.5558497, 2.8224986, 2.3722712, 1.959964)
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """`value` is None where it is undefined, and `reason` then says why.
+class Estimate(float):
+    """A number with its 95% interval, from `low` to `high`. It compares, adds up and formats as that number.
 
-    >>> print(Estimate(0.7434, 0.42, 0.9, n=11, wording="substantial"))
+    Where it is undefined it is NaN, its `value` is None, and `reason` says why. `n` is the number of items that it
+    rests on, and `wording` is Landis and Koch's word for a coefficient that is corrected for chance.
+
+    >>> alpha = Estimate(0.7434, 0.42, 0.9, n=11, wording="substantial")
+    >>> print(alpha)
     0.743 (95% interval 0.420 to 0.900), substantial
+    >>> alpha > 0.667, f"{alpha:.2f}", round(alpha, 1)
+    (True, '0.74', 0.7)
     """
 
     value: float | None
     low: float | None = None
     high: float | None = None
     n: int = 0
-    """The items that it rests on."""
     wording: str | None = None
-    """Landis and Koch's word, for a coefficient that is corrected for chance."""
     reason: str | None = None
 
-    def __float__(self) -> float:
-        return math.nan if self.value is None else self.value
+    def __new__(cls, value: float | None, *args: object, **kwargs: object) -> Self:
+        return super().__new__(cls, math.nan if value is None else value)
 
-    def __format__(self, form: str) -> str:
-        return format(float(self), form) if form else str(self)
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """How a notebook shows it."""

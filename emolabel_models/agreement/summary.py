@@ -21,7 +21,7 @@ from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.agreement.graded import INTERVAL, ORDINAL, SPLIT_HALF, graded_coefficients
 from emolabel_models.agreement.two_raters import PAIRED_ANNOTATORS, gold_kappas, pair_kappas
 from emolabel_models.display import records
-from emolabel_models.phrases import counted
+from emolabel_models.phrases import counted, option
 from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
 from emolabel_models.votes.levels import RATED, patterns
 from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
@@ -149,9 +149,8 @@ class Agreement(Result):
         if self.votes.graded and not self.votes.levels:
             sentences.append("The labels are numbers: quote ordinal alpha if they are ratings, and not mere codes.")
         if len(self.votes.annotators) > self.pair_limit:
-            sentences.append(
-                f"Pairs are among the {counted(self.pair_limit, 'annotator')} with most votes. --pairs raises that."
-            )
+            busiest = counted(self.pair_limit, "annotator")
+            sentences.append(f"Pairs are among the {busiest} with most votes. {option('pairs')} raises that.")
         return sentences
 
     def tables(self) -> dict[str, pd.DataFrame]:

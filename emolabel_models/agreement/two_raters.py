@@ -85,7 +85,7 @@ def pair_kappas(votes: Votes, limit: int = PAIRED_ANNOTATORS) -> pd.DataFrame:
         _weighted_pairs(votes, votes.graded, rows, person, len(busiest)) if votes.graded else None,
     )
     for column, places in zip(("annotator_2", "annotator_1"), np.divmod(pairs.index, len(busiest))[::-1], strict=True):
-        pairs.insert(0, column, named(busiest[places], votes.annotators))
+        pairs.insert(0, column, votes.annotator_ids(busiest[places]))
     return pairs.reset_index(drop=True)
 
 
@@ -100,7 +100,7 @@ def gold_kappas(votes: Votes) -> pd.DataFrame:
         if levels
         else None,
     ).drop(columns="agreement", errors="ignore")
-    table.insert(0, "annotator", named(table.index.to_numpy(), votes.annotators))
+    table.insert(0, "annotator", votes.annotator_ids(table.index.to_numpy()))
     table.insert(2, "accuracy", totals(who, votes.matches("gold", rows))[table.index] / table["n"])
     return table.sort_values("annotator", ignore_index=True)
 

@@ -1,10 +1,8 @@
-"""What is each item's label? `find_consensus`, and `project_labels` to carry it over to translations."""
+"""What is each item's label? `find_consensus`."""
 
-import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
@@ -14,30 +12,32 @@ from emolabel_config.answer import split_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.confidence.ballots import Ballots
-from emolabel_models.confidence.dawid_skene import fit_dawid_skene, trust_model
+from emolabel_models.confidence.dawid_skene import HeadCount, fit_dawid_skene, trust_model
 from emolabel_models.confidence.mean_ratings import Columns, decide_levels, describe_levels
 from emolabel_models.confidence.ranks import TRUSTED_SCORE, Ranks, last_resort, ranks_of
 from emolabel_models.confidence.raters import Raters
 from emolabel_models.confidence.trust import Trust, fit_trust
 from emolabel_models.confidence.verdicts import SEEDS_NEEDED, calibrate, decide, without_contradictions
-from emolabel_models.phrases import counted, listed
-from emolabel_models.tables import read_table
-from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.cells import MISSING, Floats, Mask, identifier, map_cells, named, occurrences, ratio, totals
-from emolabel_models.votes.columns import SYNONYMS, chosen_column, own_name
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.phrases import counted, listed, option
+from emolabel_models.votes.cells import MISSING, Floats, Mask, named, occurrences, ratio, totals
+from emolabel_models.votes.columns import own_name
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
-METHODS = ("biases", "trust")
+METHODS = ("biases", "trust", "majority")
 WEAK_CONFIDENCE = 0.8
 SEED_CONFIDENCE, _TRUSTED_LOW = 0.95, 0.4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Consensus(Result):
-    """What `find_consensus` found. The data set is `items`."""
+    """What `find_consensus` found.
+
+    `items` is the data set, with a row for each item: its `label`, `confidence`, `votes`, `counts`, whether it is
+    `disputed`, and more. `probabilities` has the soft labels, `new_seeds` the surest items, and `ranks` the annotators.
+    """
 
     items: pd.DataFrame
     """A row for each item that passed the filters."""
@@ -49,6 +49,19 @@ class Consensus(Result):
     """What the filters removed."""
     names: tuple[str, ...] = ()
     """The columns of `items` that hold an emotion or scale. Each has its name, unless that was taken."""
+    method: str = "biases"
+    _chances: pd.DataFrame | None = field(default=None, kw_only=True)
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        """By item and label, the model's belief in that label, before any calibration. The rows are those of `items`.
+
+        With one label an answer, a row adds up to 1. With several, each is the chance that its label applies. A
+        majority vote gives shares of the votes, and intensities the share of the raters who put an emotion above 0.
+        """
+        if self._chances is None:
+            raise EmoLabelError("Ratings have no labels to give probabilities for. Use the _mean columns of .items.")
+        return self._chances.set_axis(pd.Index(self.items["item"]))
 
     @property
     def new_seeds(self) -> pd.DataFrame:
@@ -80,10 +93,11 @@ class Consensus(Result):
         if not (flagged := self.ranks.flagged):
             return []
         votes, sound = self.ranks.votes, ~self.ranks.by_annotator["flagged"].to_numpy()
-        unbacked = named(np.flatnonzero(totals(votes.item, sound[votes.annotator]) == 0), votes.items)
+        unbacked = votes.item_ids(np.flatnonzero(totals(votes.item, sound[votes.annotator]) == 0))
         alone = int((self.items["item"].isin(unbacked) & (self.items["decided_by"] == "votes")).sum())
-        rest = f" Only they labelled {counted(alone, 'item')}, which --min-score leaves out." if alone else ""
-        return [f"Likely spammers, whose votes count for little: {listed(flagged, 5)}.{rest}"]
+        rest = f" Only they labelled {counted(alone, 'item')}, which {option('min_score')} leaves out."
+        weight = "like anyone's" if self.method == "majority" else "for little"
+        return [f"Likely spammers, whose votes count {weight}: {listed(flagged, 5)}.{rest * bool(alone)}"]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"Items": self.items}
@@ -110,6 +124,7 @@ def find_consensus(
     min_confidence: float = 0,
     min_score: float | None = None,
     method: str = "biases",
+    **reading: Unpack[ReadingOptions],
 ) -> Consensus:
     """Weigh the votes by each annotator's reliability and biases, and give each item its likeliest label.
 
@@ -123,7 +138,8 @@ def find_consensus(
         min_confidence: Leave out items whose confidence is lower, from 0 to 1.
         min_score: Ignore annotators who score less than this, from 0 to 1. The unrated stay.
         method: "biases" learns each annotator's confusions (Dawid-Skene). "trust" weighs by the score alone.
-            Levels have one method.
+            "majority" counts all votes alike, and weights only break ties. For levels it takes their plain mean.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> table = pd.DataFrame({"Ana": list("aabb"), "Bo": list("aabb"), "Cy": list("abba")})
     >>> find_consensus(table).items["label"].tolist()
@@ -133,20 +149,21 @@ def find_consensus(
         if not 0 <= limit <= 1:
             raise EmoLabelError(f"The least {name} must be between 0 and 1, not {limit}.")
     if method not in METHODS:
-        raise EmoLabelError(f"There is no method named {method!r}. Use {' or '.join(METHODS)}.")
-    ranks = ranks_of(read_votes(source, seeds=seeds, scheme=scheme))
+        raise EmoLabelError(f"There is no method named {method!r}. Use one of {listed(METHODS)}.")
+    ranks = ranks_of(read_votes(source, seeds=seeds, scheme=scheme, **reading))
     votes, people = ranks.votes, ranks.by_annotator
     heard = ~(people["score"].to_numpy() < (min_score or 0))[votes.annotator]
     if not heard.any():
         raise EmoLabelError(
-            f"No annotator scores {min_score} or more (the best has {people['score'].max():.2f}). Lower --min-score."
+            f"No annotator scores {min_score} or more (the best has {people['score'].max():.2f}). "
+            f"Lower {option('min_score')}."
         )
     careless = ranks.habits.constant[votes.annotator]
     for decline in ranks.declines:
         careless[decline.later] = True
-    weighed, size = last_resort(votes, heard, careless), len(votes.items)
+    weighed, size = heard if method == "majority" else last_resort(votes, heard, careless), len(votes.items)
     if isinstance(ranks.trust, Raters):
-        found = _by_mean(ranks.trust, heard, weighed)
+        found = _by_mean(ranks.trust, heard, weighed, method)
     else:
         found = _by_vote(ranks, ranks.trust, heard, weighed, method)
 
@@ -158,7 +175,7 @@ def find_consensus(
     confidence = found.belief if found.calibrated is None else found.calibrated
     table = pd.DataFrame(
         {
-            "item": votes.items,
+            "item": votes.item_ids(),
             "text": named(*votes.item_column("text")[:2]) if "text" in votes.source else "",
             "label": found.label,
             "confidence": np.where(by_votes, confidence, 1).round(6),
@@ -181,9 +198,11 @@ def find_consensus(
         "items with no other votes": int((~voted).sum()),
         "items under the least confidence": int((voted & ~kept).sum()),
     }
-    items = table if kept.all() else table[kept].reset_index(drop=True)
+    items, chances = table, found.chances
+    if not kept.all():
+        items, chances = table[kept].reset_index(drop=True), None if chances is None else chances[kept]
     names = tuple(headings[name] for name in found.names)
-    return Consensus(votes.tally, items, ranks, found.calibrated is not None, left_out, names)
+    return Consensus(votes.tally, items, ranks, found.calibrated is not None, left_out, names, method, _chances=chances)
 
 
 class _Found(NamedTuple):
@@ -198,6 +217,7 @@ class _Found(NamedTuple):
     tie: Mask
     columns: Columns
     names: tuple[str, ...]
+    chances: pd.DataFrame | None
 
 
 def _by_vote(ranks: Ranks, trust: Trust, heard: Mask, weighed: Mask, method: str) -> _Found:
@@ -206,6 +226,7 @@ def _by_vote(ranks: Ranks, trust: Trust, heard: Mask, weighed: Mask, method: str
         trust, use = fit_trust(Ballots.of(votes, weighed), ranks.habits.constant)
     ballots, size = trust.ballots, len(votes.items)
     model = fit_dawid_skene(trust, use.independence) if method == "biases" else trust_model(trust)
+    model = HeadCount(model.evidence, model.prior) if method == "majority" else model
     verdicts = decide(ballots, model, slice(None), ballots.item, len(ballots.seed))
     calibrated = calibrate(verdicts.belief, ballots, model)
     settled = np.where(votes.decision != MISSING, votes.decision, votes.seed)
@@ -223,53 +244,20 @@ def _by_vote(ranks: Ranks, trust: Trust, heard: Mask, weighed: Mask, method: str
             columns[emotion] = np.array([emotion in labels for labels in chosen], dtype=int)[answer]
             columns[f"{emotion}_share"] = ratio(totals(votes.item, heard & ticks[votes.answer], size), cast).round(4)
     label, (counts, tie) = named(answer, names), _counts(votes, heard)
-    return _Found(label, verdicts.belief, calibrated, agrees, disputed, counts, tie, columns, emotions)
+    verdicts.chances[settled != MISSING] = votes.answers.membership[settled[settled != MISSING]]
+    chances = pd.DataFrame(verdicts.chances, columns=votes.answers.labels, copy=False)
+    return _Found(label, verdicts.belief, calibrated, agrees, disputed, counts, tie, columns, emotions, chances)
 
 
-def _by_mean(raters: Raters, heard: Mask, weighed: Mask) -> _Found:
+def _by_mean(raters: Raters, heard: Mask, weighed: Mask, method: str) -> _Found:
+    if method == "majority":
+        raters = replace(raters, at_chance=True, gates=np.ones_like(raters.gates), offsets=0 * raters.offsets)
     votes, levels, rated = raters.votes, raters.levels, decide_levels(raters, weighed)
     agrees = levels.near(levels.given, (row[votes.item] for row in rated.levels))
     counts, tie, columns = describe_levels(votes, levels, heard, rated.levels)
-    return _Found(
-        levels.spelt(rated.levels), rated.belief, None, agrees, rated.split, counts, tie, columns, levels.names
-    )
-
-
-def project_labels(
-    consensus: Consensus, translations: str | os.PathLike[str] | pd.DataFrame, by: str | None = None
-) -> pd.DataFrame:
-    """The translations' rows and columns, with the `label`, `confidence` and `source_text` of their originals.
-
-    A translation whose original has no label keeps its row, with none.
-
-    Args:
-        consensus: The result of `find_consensus`.
-        translations: A file or a DataFrame with a row for each translation.
-        by: The id that the two share: one of the user's own columns, or else the column of the translations
-            that holds the item.
-    """
-    name = "The translations" if isinstance(translations, pd.DataFrame) else Path(translations).name
-    if not isinstance(translations, pd.DataFrame):
-        translations = read_table(translations, expected=(by,) if by else (*SYNONYMS["item"], *SYNONYMS["text"]))
-    theirs = chosen_column(translations, by, name) if by else column_named(translations, SYNONYMS["item"])
-    if theirs is None:
-        raise EmoLabelError(f"{name} has no item column (found: {listed(translations.columns)}). Name it with --by.")
-    ours = column_named(consensus.items, [own_name(theirs), theirs]) or "item"
-    originals = consensus.items[["label", "confidence", "text", *consensus.names]]
-    originals = originals.rename(columns={"text": "source_text"})
-    originals.index = pd.Index(map_cells(consensus.items[ours], identifier))
-    originals = originals[originals.index != ""]
-    if originals.index.has_duplicates:
-        repeated = originals.index[originals.index.duplicated()][0]
-        raise EmoLabelError(f"Several items have the {ours} {repeated}. Use an id that names one item with --by.")
-    found = originals.reindex(map_cells(translations[theirs], identifier)).reset_index(drop=True)
-    if len(originals) and found["label"].isna().all():
-        raise EmoLabelError(
-            f"No {theirs} in {name} matches a labelled item (such as {listed(originals.index[:3])}). "
-            "Name the shared id with --by."
-        )
-    kept = translations.rename(columns={column: own_name(column) for column in found.columns})
-    return pd.concat([kept.reset_index(drop=True), found], axis=1)
+    shares = {name: columns[f"{name}_share"] for name in levels.names}
+    chances, label = pd.DataFrame(shares) if levels.kind == "intensities" else None, levels.spelt(rated.levels)
+    return _Found(label, rated.belief, None, agrees, rated.split, counts, tie, columns, levels.names, chances)
 
 
 def _counts(votes: Votes, heard: Mask) -> tuple[NDArray[np.object_], Mask]:
@@ -289,12 +277,15 @@ def _counts(votes: Votes, heard: Mask) -> tuple[NDArray[np.object_], Mask]:
     return counts, totals(item, count == most[item], size) > 1
 
 
-def _own_columns(votes: Votes, taken: pd.Index) -> dict[str, np.ndarray]:
+def _own_columns(votes: Votes, taken: pd.Index) -> Columns:
     """The user's columns that describe items. One that differs between an item's votes has no place here."""
-    columns = {"gold": votes.spelt("gold")} if "gold" in votes.source else {}
+    columns: Columns = {"gold": votes.spelt("gold")} if "gold" in votes.source else {}
     for name in votes.own_columns:
         codes, texts, same_for_item = votes.item_column(name)
         # A pulled table's flag is about one annotation, though only that one may have it filled.
         if same_for_item and not (name == "flag" and "annotation_id" in votes.source):
-            columns[own_name(name) if name in taken else name] = named(codes, texts)
+            own = votes.source[name]
+            typed = votes.from_frame and own.dtype.kind != "O"
+            cells = own.groupby(votes.item_rows).first().loc[0:].array if typed else named(codes, texts)
+            columns[own_name(name) if name in taken else name] = cells
     return columns

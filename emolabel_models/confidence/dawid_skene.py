@@ -54,6 +54,16 @@ class LabelModel:
         return softmax(scores)
 
 
+class HeadCount(LabelModel):
+    """A majority vote. A label's belief is its share of the votes, and the evidence only breaks ties."""
+
+    def beliefs(self, item: Codes, choice: Codes, label: Codes, items: int) -> Floats:
+        counts = totals(label * items + item, size=len(self.prior) * items).reshape(-1, items)
+        counts += 1e-9 * super().beliefs(item, choice, label, items)
+        shares: Floats = counts / counts.sum(axis=0)
+        return shares
+
+
 def trust_model(trust: Trust) -> LabelModel:
     """The model in which a vote speaks only for its own label, by its annotator's score in `trust`."""
     ballots, choices = trust.ballots, trust.ballots.choices

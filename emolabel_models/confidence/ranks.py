@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
 from emolabel_models.agreement.estimate import t_quantile
 from emolabel_models.confidence.ballots import Ballots
+from emolabel_models.confidence.confusion import confusion_matrices
 from emolabel_models.confidence.raters import Raters, fit_raters
 from emolabel_models.confidence.sentimentator import sentimentator_confidences
 from emolabel_models.confidence.spam import (
@@ -25,7 +27,7 @@ from emolabel_models.confidence.trust import PRIOR_EVIDENCE, SuggestionUse, Trus
 from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed
 from emolabel_models.votes.cells import MISSING, Floats, Mask, medians, ratio, totals
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
@@ -43,7 +45,11 @@ _TOO_FAST_SECONDS = 1.0
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranks(Result):
-    """What `rank_annotators` found. The tables are `annotators` and `annotations`."""
+    """What `rank_annotators` found.
+
+    `annotators` has a row for each person, with their `score`, its interval and any flag. `annotations` has one for
+    each vote, `confusion` holds each person's confusion matrix, and `flagged` names the likely spammers.
+    """
 
     votes: Votes
     rule: str
@@ -74,6 +80,15 @@ class Ranks(Result):
         return table
 
     @cached_property
+    def confusion(self) -> pd.DataFrame:
+        """How often each annotator gave each answer (column) where another was believed right (row).
+
+        `confusion.loc["Ana"]` is one person's matrix. Several labels and levels have a matrix for each emotion or
+        scale, as `confusion.loc["Ana", "fear"]`. Items with one vote and no seed or decision are left out.
+        """
+        return confusion_matrices(self.trust, self.suggestion_use.independence)
+
+    @cached_property
     def by_annotator(self) -> pd.DataFrame:
         """The rows of `annotators`, in the order of the votes' own list of them."""
         votes, trusted = self.votes, self._trust_scores()
@@ -90,7 +105,7 @@ class Ranks(Result):
         timed = ~np.isnan(votes.seconds)
         table = pd.DataFrame(
             {
-                "annotator": votes.annotators,
+                "annotator": votes.annotator_ids(),
                 "score": score,
                 "rank": rank.astype("Int64"),
                 "low": low,
@@ -226,7 +241,12 @@ class Ranks(Result):
 
 
 def rank_annotators(
-    source: Source, *, seeds: Reference | None = None, scheme: SchemeLike | None = None, rule: str = "trust"
+    source: Source,
+    *,
+    seeds: Reference | None = None,
+    scheme: SchemeLike | None = None,
+    rule: str = "trust",
+    **reading: Unpack[ReadingOptions],
 ) -> Ranks:
     """Score each annotator from 0 (chance) to 1, and flag likely spammers.
 
@@ -235,6 +255,7 @@ def rank_annotators(
         seeds: Items whose label is known: a file or a table of `item` and `label`, a dict, or a column's name.
         scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
         rule: "trust", or "sentimentator" for the published rule.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> table = pd.DataFrame({"Ana": list("aabbab"), "Bo": list("aabbaa"), "Cy": list("bababa")})
     >>> rank_annotators(table, seeds={0: "a", 5: "b"}).annotators["annotator"].tolist()
@@ -242,7 +263,7 @@ def rank_annotators(
     """
     if rule not in RULES:
         raise EmoLabelError(f"There is no rule named {rule!r}. Use {' or '.join(RULES)}.")
-    votes = read_votes(source, scheme=scheme, seeds=seeds)
+    votes = read_votes(source, scheme=scheme, seeds=seeds, **reading)
     if votes.anonymous:
         raise EmoLabelError("Ranking needs names, and these votes do not say who cast them. Add an annotator column.")
     if votes.levels and rule != "trust":

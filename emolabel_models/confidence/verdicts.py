@@ -22,6 +22,8 @@ class Verdicts(NamedTuple):
     """For each item, the model's own confidence."""
     names: list[str]
     """Of the answers. Past the votes' own come sets of labels that nobody chose as a whole."""
+    chances: Floats
+    """By item and label, the model's belief that the label is the answer, or is part of it."""
 
 
 def decide(ballots: Ballots, model: LabelModel, rows: Codes | slice, item: Codes, items: int) -> Verdicts:
@@ -37,7 +39,9 @@ def decide(ballots: Ballots, model: LabelModel, rows: Codes | slice, item: Codes
     answers, label = ballots.votes.answers, ballots.label[rows]
     beliefs = model.beliefs(item, ballots.choices.of_vote[rows], label, items)
     if ballots.per_vote == 1:
-        return Verdicts(beliefs[: len(answers.names)].argmax(axis=0), beliefs.max(axis=0), list(answers.names))
+        known = beliefs[: len(answers.names)]
+        chances = known.T @ answers.membership if answers.multi_label else known.T
+        return Verdicts(known.argmax(axis=0), beliefs.max(axis=0), list(answers.names), chances)
 
     yes, neutral = beliefs[1].reshape(-1, ballots.per_vote), answers.neutral
     gives_emotion = answers.membership[:, ~neutral].any(axis=1)[ballots.votes.answer[ballots.vote[rows]]]
@@ -51,7 +55,7 @@ def decide(ballots: Ballots, model: LabelModel, rows: Codes | slice, item: Codes
     written = [str(Answer(named(np.flatnonzero(row), answers.labels))) for row in np.unpackbits(sets, axis=1)]
     codes, names = pd.factorize(np.array([*answers.names, *written], dtype=object))
     belief = np.where(chosen, yes, 1 - yes)[:, ~neutral].prod(axis=1)
-    return Verdicts(codes[len(answers.names) :][which], belief, names.tolist())
+    return Verdicts(codes[len(answers.names) :][which], belief, names.tolist(), yes)
 
 
 def without_contradictions(answers: Answers, names: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models import phrases
 from emolabel_models.files import FilePath, read_bytes, read_text, split_lines
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import Header, find_column
@@ -60,13 +61,13 @@ def read_sheets(path: FilePath, expected: Sequence[str] = (), headerless: bool =
     return tables
 
 
-def read_texts(path: FilePath, column: str | None = None, option: str = "--text-column") -> tuple[pd.DataFrame, str]:
+def read_texts(path: FilePath, column: str | None = None, option: str | None = None) -> tuple[pd.DataFrame, str]:
     """A table of texts, and the name of the column that holds them.
 
     Args:
         path: Any table. A `.txt` file is one text a line, unless it has a header.
         column: The texts' column, where it has no usual name.
-        option: How the user names that column, for the message.
+        option: How the user names that column, for the message. By default, with `text_column`.
     """
     expected = (column,) if column else TEXT_COLUMNS
     if Path(path).suffix.lower() in (".txt", "") and column is None:
@@ -75,7 +76,7 @@ def read_texts(path: FilePath, column: str | None = None, option: str = "--text-
             lines = {number: line for number, line in enumerate(split_lines(text), start=1) if line.strip()}
             return pd.DataFrame({"text": lines}, dtype=str), "text"
     table = read_table(path, expected)
-    return table, find_column(table, expected[0], expected[1:], option)
+    return table, find_column(table, expected[0], expected[1:], option or phrases.option("text_column"))
 
 
 def _has_header(text: str) -> bool:

@@ -14,7 +14,7 @@ from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
 from emolabel_config.emotions import emotions, known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import BUILT_IN_LABELS, MAX_LABELS, WHEEL_SCHEME, Scheme, get_scheme, scheme_from_labels
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.votes.cells import MISSING, NO_VALUE, Codes, Floats, Mask, as_text, factorize, identifier, named
 
 MAX_ANSWERS = 5000
@@ -196,7 +196,9 @@ def _collapsed(label: str, level: str) -> tuple[str, ...]:
     if level == "polarity" and (key in _POLARITIES or emotion):
         polarity = emotions()[emotion]["polarity"] if emotion else key
         return (polarity if polarity in _POLARITIES else NO_EMOTION,)
-    raise EmoLabelError(f"The label {label!r} has no known {level}, so it cannot be collapsed. Leave out --collapse.")
+    raise EmoLabelError(
+        f"The label {label!r} has no known {level}, so it cannot be collapsed. Leave out {option('collapse')}."
+    )
 
 
 def _choices(value: object) -> tuple[str, ...]:
@@ -244,5 +246,5 @@ def _wheel_behind(keys: set[str]) -> Scheme | None:
 def _too_many(count: int, what: str, limit: int) -> EmoLabelError:
     return EmoLabelError(
         f"There are {count:,} different {what}, and the limit is {limit:,}. "
-        "If the wrong column was taken for the labels, name the right one with --label."
+        f"If the wrong column was taken for the labels, name the right one with {option('label')}."
     )

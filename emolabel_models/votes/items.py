@@ -7,7 +7,7 @@ import pandas as pd
 
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.phrases import counted
+from emolabel_models.phrases import counted, option
 from emolabel_models.votes.cells import MISSING, cell_texts, code_names, occurrences
 from emolabel_models.votes.votes import Votes
 
@@ -87,7 +87,10 @@ def check_one_text_an_item(votes: Votes, ids_are_meant: bool) -> Votes:
     found = f"More than one text stands under {counted(len(mixed), 'id')}, such as {votes.items[mixed[0]]}."
     if ids_are_meant or len(mixed) <= _REWORDED * len(votes.items):
         return votes.noted(f"{found} Each id counts as one item.")
-    raise EmoLabelError(f"{found} Tell items by their text with --item text, or name the ids' column with --item.")
+    raise EmoLabelError(
+        f"{found} Tell items by their text with {option('item', 'text')}, "
+        f"or name the ids' column with {option('item')}."
+    )
 
 
 def _without_row_numbers(tables: Sequence[pd.DataFrame]) -> Sequence[pd.DataFrame]:

@@ -15,7 +15,7 @@ from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme, SchemeLike, as_scheme
 from emolabel_models.files import read_text
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.setups import ADJUDICATION
 from emolabel_models.tables import read_sheets
 from emolabel_models.tables.records import RECORD_SUFFIXES, read_records, records_frame
@@ -65,7 +65,7 @@ def read_annotations(
 ) -> pd.DataFrame:
     """The long table: a row for each item and annotator, with their latest answer.
 
-    Its `attrs["tally"]` accounts for every row that was read.
+    Its `attrs["tally"]` accounts for every row that was read. A DataFrame's ids keep their type, and a file's are text.
 
     Args:
         source: An export or a table of votes, as a path or a DataFrame. Or a list of those, or of tasks.
@@ -78,7 +78,7 @@ def read_annotations(
 
     >>> table = read_annotations(pd.DataFrame({"id": [1, 2], "Ana": ["joy", "fear"], "Bo": ["Joy ", None]}))
     >>> table.to_numpy().tolist()
-    [['1', 'Ana', 'joy'], ['1', 'Bo', 'joy'], ['2', 'Ana', 'fear']]
+    [[1, 'Ana', 'joy'], [1, 'Bo', 'joy'], [2, 'Ana', 'fear']]
     """
     votes = read_votes(
         source, question=question, scheme=scheme, item=item, annotator=annotator, label=label, collapse=collapse
@@ -94,6 +94,7 @@ def read_annotations(
         table = pd.concat([table, _decisions(votes, decided)], ignore_index=True)
     # Plain values only: to_parquet writes a frame's attrs as JSON.
     table.attrs = {"tally": votes.tally, "scheme": votes.scheme and votes.scheme.names, "collapse": votes.collapse}
+    table.attrs["study"] = dict(votes.study)
     return table
 
 
@@ -112,16 +113,21 @@ def read_votes(
     """What `read_annotations` reads, in the form that analyses work on. Read once, pass to each of them.
 
     Args:
-        source: As for `read_annotations`, like all the arguments down to `collapse`.
-        question: The control that holds the answer.
-        scheme: The labels that may be used.
+        source: An export or a table of votes, as a path or a DataFrame. Or a list of those, or of tasks.
+        question: The control that holds the answer, where an export has several.
+        scheme: A scheme, its name, or a list of labels. By default the labels come from the votes.
         item: The column that identifies an item.
         annotator: The column that says who voted, or a wide table's columns.
-        label: The column of the answers.
-        collapse: "petals" or "polarity".
+        label: The column of the answers, or the columns of the emotions, joined by commas.
+        collapse: "petals" or "polarity", to reduce the labels to those.
         seeds: Items whose label is known: a file or a table of item and label, a dict, a column or an annotator.
         gold: Labels to measure the annotators by, in any of the same forms.
+
+    >>> read_votes(pd.DataFrame({"id": [1, 2], "Ana": ["joy", "fear"], "Bo": ["joy", None]}))
+    3 votes by 2 annotators on 2 items
     """
+    if isinstance(source, Votes) and (question or item or annotator or label):
+        raise EmoLabelError("These votes have been read already. Name their columns in the call of read_votes.")
     if isinstance(source, Votes) and scheme is None and collapse is None:
         return with_reference(with_reference(source, "gold", gold), "seed", seeds)
     parts = _parts(source)
@@ -140,7 +146,10 @@ def read_votes(
             votes = _build(answers, texts, scheme, collapse, frames, notes)
     table = votes.source
     collapse = collapse or (frames[0].attrs.get("collapse") if len(frames) == len(parts) else None)
-    votes = check_one_text_an_item(replace(votes, collapse=collapse), item is not None or "task_id" in table)
+    from_frame = source.from_frame if isinstance(source, Votes) else bool(frames)
+    study = frames[0].attrs.get("study", {}) if len(frames) == len(parts) == 1 else {}
+    votes = replace(votes, collapse=collapse, from_frame=from_frame, study=study)
+    votes = check_one_text_an_item(votes, item is not None or "task_id" in table)
     if gold is None and "gold" in table:
         votes = with_column(votes, "gold", "gold")
     votes = with_reference(votes, "gold", gold)
@@ -161,7 +170,7 @@ def _build(
     table = with_known_labels(with_texts(table, texts), None if collapse else scheme)
     notes = [*notes, *matched, *(note for each in (*tables, table) for note in each.attrs.get("notes", ()))]
     if collapse and "label" not in table:
-        raise EmoLabelError("Intensities and ratings cannot be collapsed. Leave out --collapse.")
+        raise EmoLabelError(f"Intensities and ratings cannot be collapsed. Leave out {option('collapse')}.")
     if collapse:
         columns = [name for name in ("label", "seed", "gold", "shown", "suggested") if name in table]
         scheme = collapsed_scheme(collapse)
@@ -241,7 +250,7 @@ def _decisions(votes: Votes, decided: Codes) -> pd.DataFrame:
     rows = np.flatnonzero(map_cells(votes.source["setup"], lambda cell: cell.strip().casefold() == ADJUDICATION, bool))
     row_of = dict(zip(votes.item_rows[rows].tolist(), rows.tolist(), strict=True))
     table = votes.source.iloc[[row_of[item] for item in decided.tolist()]]
-    table = table.drop(columns=["was_cancelled", "lead_time"], errors="ignore").assign(item=named(decided, votes.items))
+    table = table.drop(columns=["was_cancelled", "lead_time"], errors="ignore").assign(item=votes.item_ids(decided))
     if levels := votes.levels:
         columns = [level_column(levels.kind, name) for name in levels.names]
         return table.assign(**dict(zip(columns, levels.decision[:, decided], strict=True)))

@@ -6,7 +6,7 @@ import pandas as pd
 from emolabel_config.answer import join_labels
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.phrases import counted, listed
+from emolabel_models.phrases import counted, listed, option
 from emolabel_models.votes.answers import split_answers
 from emolabel_models.votes.cells import MISSING, Codes, code_names, factorize
 from emolabel_models.votes.columns import LONG_TABLE
@@ -50,7 +50,8 @@ def with_one_answer_each(table: pd.DataFrame, source: str) -> pd.DataFrame:
             f"In {source}, {example['annotator']} has {counted(int(different.max()), 'different answer')} on item "
             f"{example['item']}, and there are {(different > 1).sum():,} such cases. "
             + (f"The rows differ in {listed(telling)}. " if telling else "")
-            + "Name what identifies an item with --item or the answer with --label, or keep one row for each vote."
+            + f"Name what identifies an item with {option('item')} or the answer with {option('label')}, "
+            "or keep one row for each vote."
         )
     return table
 

@@ -1,9 +1,9 @@
 """The clean long table as integer arrays, which is what the statistics work on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ from emolabel_models.votes.cells import (
     Codes,
     Floats,
     Mask,
+    as_text,
     code_names,
     factorize,
     map_cells,
@@ -60,6 +61,10 @@ class Votes:
     collapse: str | None = None
     levels: Levels | None = None
     """The numbers, where the answers are intensities or ratings."""
+    from_frame: bool = False
+    """Whether the source was a DataFrame, whose ids keep their type in results. A file's are text."""
+    study: Mapping[str, Any] = field(default_factory=dict)
+    """What a study says of itself, as its frame's `attrs["study"]`. A file says nothing."""
 
     @cached_property
     def kind(self) -> Kind:
@@ -84,6 +89,26 @@ class Votes:
         if name not in self.source:
             return None
         return self.source[name] if len(self) == len(self.source) else self.source[name].iloc[self.rows]
+
+    def item_ids(self, codes: Codes | slice = slice(None)) -> pd.Index:
+        """These items as a result names them, so that it merges with the user's own frame."""
+        if not self.from_frame:
+            return pd.Index(self.items, dtype=str)[codes]
+        return self._first_cells("item", self.item_rows, np.arange(len(self.source)), len(self.items))[codes]
+
+    def annotator_ids(self, codes: Codes | slice = slice(None)) -> pd.Index:
+        """The same for annotators."""
+        if self.from_frame and not self.anonymous and not isinstance(self.source["annotator"].dtype, pd.StringDtype):
+            own = self._first_cells("annotator", self.annotator, self.rows, len(self.annotators))
+            if list(map(as_text, own.tolist())) == list(self.annotators):  # Not once they have been renamed.
+                return own[codes]
+        return pd.Index(self.annotators, dtype=str)[codes]
+
+    def _first_cells(self, column: str, groups: Codes, rows: Codes, size: int) -> pd.Index:
+        first = np.empty(size + 1, dtype=np.intp)  # The last place takes the MISSING.
+        first[groups[::-1]] = rows[::-1]
+        cells: pd.Index = pd.Index(self.source[column].array.take(first[:-1]), tupleize_cols=False).infer_objects()
+        return cells
 
     def item_column(self, name: str) -> tuple[Codes, list[str], bool]:
         """Each item's first filled cell, as a code and the codes' texts, and whether all its rows agree."""
@@ -215,8 +240,8 @@ class Votes:
 
     def to_frame(self) -> pd.DataFrame:
         """Each vote's item, annotator and answer, as the long table has them."""
-        who = {} if self.anonymous else {"annotator": named(self.annotator, self.annotators)}
-        table = pd.DataFrame({"item": named(self.item, self.items), **who}, dtype=str)
+        who = {} if self.anonymous else {"annotator": self.annotator_ids(self.annotator)}
+        table = pd.DataFrame({"item": self.item_ids(self.item), **who})
         if self.levels:
             return table.assign(**dict(zip(self._level_columns, self.levels.given, strict=True)))
         return table.assign(label=pd.Series(named(self.answer, self.answers.names), dtype=str))

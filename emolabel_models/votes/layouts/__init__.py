@@ -9,7 +9,7 @@ from typing import Protocol
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.votes.columns import with_standard_names
 from emolabel_models.votes.layouts import (
     emotion_columns,
@@ -97,7 +97,8 @@ def _to_long_table(sheet: Sheet) -> pd.DataFrame:
     if len(claims) > 1:
         raise EmoLabelError(
             f"{sheet.source} could be {' or '.join(layout.NAME for layout in claims)}. "
-            "Name the column of the answers with --label COLUMN, or those of the emotions with --label A,B,C."
+            f"Name the column of the answers with {option('label', 'COLUMN')}, or those of the emotions with "
+            f"{option('label', 'A,B,C')}."
         )
     if claims:
         return claims[0].convert(sheet)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.results import NO_EMOTION_CONTROL, Entry, Response, decode_entries, entries, is_bookkeeping
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.tables.records import Record
 from emolabel_models.votes.cells import as_text
@@ -165,7 +165,8 @@ def choose_question(candidates: Sequence[str], wanted: str | None) -> str:
         )
     if wanted is None:
         raise EmoLabelError(
-            f"There are several questions ({listed(candidates)}). Choose one, as in --question {candidates[0]}."
+            f"There are several questions ({listed(candidates)}). "
+            f"Choose one, as in {option('question', candidates[0])}."
         )
     if wanted not in candidates:
         raise EmoLabelError(f"There is no question {wanted!r} (found: {listed(candidates)}). Name one of those.")

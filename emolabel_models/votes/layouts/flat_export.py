@@ -12,6 +12,7 @@ from emolabel_config.answer import NO_EMOTION, join_labels
 from emolabel_config.config_reader import ANSWER_CONTROL
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.results import NO_EMOTION_CONTROL, OTHER, entries, rank_control, rank_place
+from emolabel_models.phrases import option
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.tables.records import Record
 from emolabel_models.votes.cells import cell_texts, map_cells
@@ -141,7 +142,7 @@ def _check_no_data_among(controls: list[str], table: pd.DataFrame, sheet: Sheet)
         raise EmoLabelError(
             f"In {sheet.source}, the tasks' data has a field named like the question ({question}), and JSON-MIN "
             "lets it pass for the answer of an empty annotation. Export JSON or CSV, or if no annotation is empty "
-            f"add --question {','.join(controls)}."
+            f"add {option('question', ','.join(controls))}."
         )
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.answers import split_answers, stored_choices
 from emolabel_models.votes.cells import NO_VALUE, cell_texts, factorize, map_cells
@@ -204,8 +204,8 @@ class Sheet:
         return about.take(rows).assign(**{headings_are: headings[places], "label": labels[rows, places]})
 
     def lacks(self, name: str) -> EmoLabelError:
-        found = listed(self.table.columns)
-        return EmoLabelError(f"{self.source} has no {name} column (found: {found}). Name it with --{name} COLUMN.")
+        found, fix = listed(self.table.columns), option(name, "COLUMN")
+        return EmoLabelError(f"{self.source} has no {name} column (found: {found}). Name it with {fix}.")
 
     def _column(self, name: str, given: str | None) -> str | None:
         if name != "item" and self.several(given):

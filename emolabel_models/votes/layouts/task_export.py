@@ -10,7 +10,7 @@ import pandas as pd
 from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
 from emolabel_config.question import Question
 from emolabel_config.results import NO_EMOTION_CONTROL, Response, answer_controls, decode_result, is_bookkeeping
-from emolabel_models.phrases import counted, listed
+from emolabel_models.phrases import counted, listed, option
 from emolabel_models.tables.columns import column_named
 from emolabel_models.tables.records import Record, records_frame
 from emolabel_models.votes.cells import as_text
@@ -145,8 +145,8 @@ def task_table(
     elif (question and question.kind in ("one", "several")) or (asked and asked.is_plain):
         notes += _config_changes(control, question, table["label"].tolist(), annotations)
     if question and question.kind in ("intensities", "ratings"):
-        names, unrated = (question.scheme.names, np.nan) if question.scales else (question.scheme.emotions, 0)
-        levels = _numbers(answers, names, unrated).rename(columns=partial(level_column, question.kind))
+        levels = _numbers(answers, question.rated, np.nan if question.scales else 0)
+        levels = levels.rename(columns=partial(level_column, question.kind))
         table = with_levels(table.drop(columns="label"), levels)
     elif asked and asked.rated:
         marks = _numbers(answers, asked.names, np.nan)
@@ -212,7 +212,7 @@ def _asked_notes(asked: Asked, parts: list[Part]) -> list[str]:
 
 
 def unread_note(asked: Asked) -> str:
-    return f"The answers under {listed(asked.unread)} are not read. To read others, name them with --question."
+    return f"The answers under {listed(asked.unread)} are not read. To read them, use {option('question')}."
 
 
 def list_fields(data: pd.DataFrame) -> list[str]:

@@ -24,7 +24,8 @@ def consensus(
         float | None, typer.Option("--min-score", metavar="S", help="Ignore annotators who score below this.")
     ] = None,
     method: Annotated[
-        Literal["biases", "trust"], typer.Option("--method", help="trust weighs votes by the annotator's score alone.")
+        Literal["biases", "trust", "majority"],
+        typer.Option("--method", help="trust weighs votes by the annotator's score alone, and majority not at all."),
     ] = "biases",
     new_seeds: Annotated[
         Path | None,

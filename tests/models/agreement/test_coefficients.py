@@ -79,9 +79,7 @@ def test_fleiss_kappa_equals_statsmodels(grid):
 def test_cohens_kappa_for_each_pair_equals_scikit_learns(grid):
     assume(has_alpha(grid))
     pairs = measure_agreement(long(grid)).pairs.set_index(["annotator_1", "annotator_2"])["kappa"].dropna()
-    shared = {
-        (str(a), str(b)): grid[[a, b]][:, (grid[[a, b]] >= 0).all(axis=0)] for a, b in combinations(range(len(grid)), 2)
-    }
+    shared = {(a, b): grid[[a, b]][:, (grid[[a, b]] >= 0).all(axis=0)] for a, b in combinations(range(len(grid)), 2)}
     expected = {pair: cohen_kappa_score(*both) for pair, both in shared.items() if len(np.unique(both)) > 1}
     assert pairs.to_dict() == pytest.approx(expected)
 

@@ -69,7 +69,7 @@ def test_columns():
         3,
         2,
         "joy: 2, fear: 1",
-        "14",
+        14,
     ]
     assert items["tie"].tolist() == [False, False, True, False]
     assert items["disputed"]["c"] and not items["disputed"]["a"]
@@ -102,7 +102,7 @@ def test_filters_say_what_they_left_out():
     strict = find_consensus(votes, min_score=0.6)
     assert strict.items["votes"].sum() == people["votes"][people["score"] >= 0.6].sum()
     assert len(strict.items) + strict.left_out["items with no other votes"] == 500
-    with pytest.raises(EmoLabelError, match="Lower --min-score"):
+    with pytest.raises(EmoLabelError, match="Lower min_score="):
         find_consensus(votes, min_score=1)
     with pytest.raises(EmoLabelError, match="between 0 and 1"):
         find_consensus(votes, min_confidence=80)
@@ -141,7 +141,7 @@ def test_several_labels_are_decided_one_by_one():
 )
 def test_any_table_gives_each_item_one_label_and_keeps_unanimous_ones(rows):
     items = find_consensus(pd.DataFrame(rows, columns=["item", "annotator", "label"])).items
-    assert sorted(items["item"]) == sorted({str(row[0]) for row in rows})
+    assert sorted(items["item"]) == sorted({row[0] for row in rows})
     assert items["confidence"].between(0, 1).all()
     unanimous = items[~items["counts"].str.contains(",")]
     assert (unanimous["agreeing"] == unanimous["votes"]).all()
@@ -159,7 +159,7 @@ def test_labels_are_projected_onto_translations(column, ids):
 
 
 def test_translations_that_share_no_id_are_refused():
-    with pytest.raises(EmoLabelError, match="--by"):
+    with pytest.raises(EmoLabelError, match="by="):
         project_labels(find_consensus(TABLE), pd.DataFrame({"id": [1], "text": ["Oui"]}))
 
 

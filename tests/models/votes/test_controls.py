@@ -142,4 +142,4 @@ def test_an_export_of_other_controls_says_which_are_read():
 )
 def test_votes_nested_in_a_record(record):
     table = emo.read_annotations([{"id": number, "text": f"Text {number}", **record} for number in (1, 2)])
-    assert table[["item", "label"]].to_numpy().tolist() == [["1", "joy"], ["1", "fear"], ["2", "joy"], ["2", "fear"]]
+    assert table[["item", "label"]].to_numpy().tolist() == [[1, "joy"], [1, "fear"], [2, "joy"], [2, "fear"]]

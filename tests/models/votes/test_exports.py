@@ -134,7 +134,7 @@ def test_several_questions_are_listed_and_one_can_be_named(saved, name):
     results = [[choice(label, control=control) for control, label in each.items()] for each in answers]
     rows = [flat(1, place, **each) for place, each in enumerate(answers, start=1)]
     path = saved([task(1, *results)] if name == "tasks.json" else rows, name)
-    with pytest.raises(EmoLabelError, match=r"emotion, topic.*--question"):
+    with pytest.raises(EmoLabelError, match=r"emotion, topic.*question="):
         read_annotations(path)
     assert read_annotations(path, question="topic")["label"].tolist() == ["work", "home"]
     with pytest.raises(EmoLabelError, match=r"'mood'.*emotion"):

@@ -105,7 +105,7 @@ def test_an_export_may_be_loaded_first():
 
 def test_ids_that_start_again_are_refused_and_one_corrected_text_is_not():
     again = [WIDE[:15], WIDE[15:].assign(id=range(101, 116))]
-    with pytest.raises(EmoLabelError, match=r"15 ids.*--item text"):
+    with pytest.raises(EmoLabelError, match=r'15 ids.*item="text"'):
         emo.read_votes(again)
     assert emo.krippendorff_alpha(emo.read_votes(again, item="text")).value == pytest.approx(ALPHA)
     corrected = LONG.assign(text=["A typo", *LONG["text"][1:]])

@@ -50,7 +50,7 @@ def test_columns_go_by_their_usual_names_or_the_users():
 
 
 def test_a_missing_column_is_named_with_its_option():
-    with pytest.raises(EmoLabelError, match=r"no annotator column \(found: item, who, label\).*--annotator"):
+    with pytest.raises(EmoLabelError, match=r"no annotator column \(found: item, who, label\).*annotator="):
         read_annotations(pd.DataFrame([["1", "Ana", "joy"]], columns=["item", "who", "label"]))
 
 
@@ -104,7 +104,7 @@ def test_a_scheme_gives_the_spelling_and_refuses_strangers():
 
 
 def test_free_text_in_the_label_column_is_refused():
-    with pytest.raises(EmoLabelError, match=r"1,001 different labels.*--label"):
+    with pytest.raises(EmoLabelError, match=r"1,001 different labels.*label="):
         labels_of(*(f"word{number}" for number in range(1001)))
 
 
@@ -148,7 +148,7 @@ def test_reading_leaves_the_users_frame_alone():
 )
 def test_each_person_keeps_their_last_answer_and_the_rows_add_up(rows):
     rows = [(9, "A", "joy"), *rows]
-    expected = {(str(item), person): label.strip().lower() for item, person, label in rows if label}
+    expected = {(item, person): label.strip().lower() for item, person, label in rows if label}
     table = read_annotations(long(*rows))
     assert {(item, person): label for item, person, label in table[VOTE].to_numpy()} == expected
     assert (table.attrs["tally"].read, table.attrs["tally"].used) == (len(rows), len(expected))
