@@ -47,7 +47,7 @@ def render_report(
         pseudonyms: Whether to show numbers in place of the annotators' names.
         title: The page's heading.
     """
-    votes = read_votes(source, scheme=scheme, seeds=seeds, gold=gold)
+    votes = replace(read_votes(source, scheme=scheme, seeds=seeds, gold=gold), from_frame=False)
     if pseudonyms and not votes.anonymous:
         votes = _with_pseudonyms(votes)
     analyses = Analyses(votes, measure_agreement(votes), find_consensus(votes), measure_effects(votes))
