@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from emolabel_models.votes.cells import Floats
 
+FEWEST_ITEMS = 20
+"""On fewer, a figure is given and no verdict, since its interval cannot be trusted either."""
 _LANDIS_KOCH = ((0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
 # Student's t from 1 degree of freedom, and then Fisher's series in their inverse. This spares the import of SciPy.
 _T_TABLE = (12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119, 2.3646243, 2.3060041, 2.2621572)
