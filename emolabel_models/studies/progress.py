@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import PlainSerializer, PlainValidator
 
 import emolabel_models
 from emolabel_models.agreement.estimate import Estimate, or_none
@@ -20,6 +21,9 @@ from emolabel_models.studies.spending import Outlook, Spending
 from emolabel_models.votes.votes import Votes
 
 _SECONDS_AN_HOUR = 3600
+
+# Pydantic would make one without its constructor, which is what gives it its value as a number.
+StoredEstimate = Annotated[Estimate, PlainValidator(lambda fields: Estimate(**fields)), PlainSerializer(asdict)]
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,9 @@ class TrainingRound:
     number: int
     done: int
     left: int
-    fleiss_kappa: Estimate | None
+    fleiss_kappa: StoredEstimate | None
     agreement_title: str
-    agreement: Estimate | None
+    agreement: StoredEstimate | None
     """Fleiss' kappa, or for other kinds of answer the coefficient that fits them."""
     disagreements: list[Disagreement]
 
@@ -64,10 +68,10 @@ class Progress:
     """Where work is dealt on demand, that includes the answers that are in nobody's queue yet."""
     hours_left: float | None
     """Everyone's hours together."""
-    krippendorff_alpha: Estimate | None
-    fleiss_kappa: Estimate | None
+    krippendorff_alpha: StoredEstimate | None
+    fleiss_kappa: StoredEstimate | None
     agreement_title: str
-    agreement: Estimate | None
+    agreement: StoredEstimate | None
     """The coefficient that fits the kind of answer."""
     annotators: list[PersonProgress]
     training: list[TrainingRound]
@@ -83,7 +87,11 @@ class Progress:
 
 
 def measure_progress(
-    pulled: Pulled, plan: Plan, ranks: emolabel_models.Ranks | None, outlook: Outlook | None = None
+    pulled: Pulled,
+    plan: Plan,
+    ranks: emolabel_models.Ranks | None,
+    outlook: Outlook | None = None,
+    is_closed: bool = False,
 ) -> Progress:
     """Training and adjudication are counted apart from the work itself.
 
@@ -92,6 +100,7 @@ def measure_progress(
         plan: What was dealt.
         ranks: Those of its votes, or None while it has none.
         outlook: In an adaptive study, what the backend last found.
+        is_closed: Whether nothing more will be dealt.
     """
     votes, work = pulled.votes(by_key=True), pulled.work()
     by_name = ranks.annotators.set_index("annotator").to_dict("index") if ranks else {}
@@ -100,8 +109,8 @@ def measure_progress(
     # Someone who left before doing anything, as a mistyped address does, has nothing to show.
     present = dict.fromkeys(batch.annotator for batch in plan.stage("work") if _had_a_part(batch, plan, work))
     people = [_person(person, marked, plan, work, by_name.get(person, {}), pace) for person in present]
-    spending = Spending.of(votes, plan, work, outlook or Outlook()) if plan.budget else None
-    undealt = _undealt(plan, spending)
+    spending = Spending.of(votes, plan, work, outlook or Outlook(), is_closed) if plan.budget else None
+    undealt = 0 if is_closed else _undealt(plan, spending)
     hours = [*(person.hours_left for person in people), _hours(undealt, pace)]
     adjudications = list(plan.stage("adjudication"))
     decided, _, undecided = _counts(adjudications, work)

@@ -8,10 +8,11 @@ from pydantic import BaseModel
 
 from emolabel_models.studies.plan import Plan, Work
 
-type State = Literal["running", "spent", "settled", "exhausted"]
+type State = Literal["running", "spent", "settled", "exhausted", "closed"]
 
 _ENDINGS = {
     "running": "",
+    "closed": "The study is closed.",
     "spent": "The budget is spent. To go on, raise it.",
     "settled": "Every text is settled, so the rest of the budget is not needed.",
     "exhausted": "Everyone has seen or skipped the texts that are not settled. Adjudicate them, or add an annotator.",
@@ -53,12 +54,14 @@ class Spending:
     state: State
 
     @classmethod
-    def of(cls, votes: pd.DataFrame, plan: Plan, work: Work, outlook: Outlook) -> Self:
+    def of(cls, votes: pd.DataFrame, plan: Plan, work: Work, outlook: Outlook, is_closed: bool) -> Self:
         """`votes` names items by key."""
         hands, budget = list(plan.stage("work")), plan.budget or 0
         spent = sum(len(work.labelled.get(hand.name, ())) for hand in hands)
         state: State = "running"
-        if spent >= budget:
+        if is_closed:
+            state = "closed"
+        elif spent >= budget:
             state = "spent"
         elif not (outlook.has_work or any(map(work.waiting, hands))):
             state = "settled" if outlook.settled >= plan.texts else "exhausted"

@@ -43,11 +43,18 @@ def print_outcome(outcome: Outcome, *, dry_run: bool, as_json: bool, changes_onl
 
 
 def _headline(outcome: Outcome) -> str:
-    tasks = sum(project.tasks for project in outcome.projects)
-    return (
-        f"{outcome.name} ({outcome.design}): {outcome.texts:,} texts, "
-        f"{tasks:,} tasks in {len(outcome.projects)} projects"
-    )
+    tasks = f"{sum(project.tasks for project in outcome.projects):,} tasks{' so far' * outcome.on_demand}"
+    return f"{outcome.name} ({outcome.design}): {outcome.texts:,} texts, {tasks} in {len(outcome.projects)} projects"
+
+
+def _print_dealing(outcome: Outcome) -> None:
+    say("The backend deals more as people work, so keep it running.")
+    if outcome.budget:
+        hours = duration(outcome.budget * _GUESSED_SECONDS_A_TASK / 3600)
+        say(
+            f"It stops at {outcome.budget:,} answers ({hours} in all, at {_GUESSED_SECONDS_A_TASK} s each), or when "
+            f"every text is settled. A random sample of {outcome.sampled_texts:,} texts is labelled blind."
+        )
 
 
 def _print_plan(outcome: Outcome) -> None:
@@ -68,6 +75,14 @@ def _print_plan(outcome: Outcome) -> None:
         ],
         _headline(outcome),
     )
+    if outcome.on_demand:
+        _print_dealing(outcome)
+    else:
+        _print_workload(outcome)
+    say("Columns: " + "; ".join(f"{role}: {column or 'none'}" for role, column in outcome.columns.items()) + ".")
+
+
+def _print_workload(outcome: Outcome) -> None:
     loads: dict[str, int] = {}
     for project in outcome.projects:
         loads[project.annotator] = loads.get(project.annotator, 0) + project.tasks
@@ -76,11 +91,12 @@ def _print_plan(outcome: Outcome) -> None:
         [(person, tasks, duration(tasks * _GUESSED_SECONDS_A_TASK / 3600)) for person, tasks in loads.items()],
         "Workload, from the start",
     )
-    say("Columns: " + "; ".join(f"{role}: {column or 'none'}" for role, column in outcome.columns.items()) + ".")
 
 
 def _print_links(outcome: Outcome) -> None:
     say(_headline(outcome))
+    if outcome.on_demand:
+        _print_dealing(outcome)
     people = dict.fromkeys(project.annotator for project in outcome.projects)
     for person in (person for person in people if person not in outcome.departed):
         say(f"\n{person}")

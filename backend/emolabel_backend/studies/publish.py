@@ -10,19 +10,28 @@ from emolabel_backend.label_studio.backends import attach_backend
 from emolabel_backend.label_studio.gateway import Task
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.label_studio.sync import sync_project, sync_sample
+from emolabel_backend.studies.client import BackendClient
+from emolabel_backend.studies.hands import stock_of
 from emolabel_backend.studies.imports import fill_project
 from emolabel_backend.studies.leaderboard import Identities, Links
 from emolabel_backend.studies.projects import ensure_project, remove_twins
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import Session
+from emolabel_backend.studies.top_up import top_up_hands, why_it_cannot_deal
+from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders import language_notice
+from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Batch
 from emolabel_models.studies.shortlists import Shortlister, Shortlists, add_shortlists, as_ranking
+from emolabel_models.studies.study_file import StudyFile
 
 
 def publish(session: Session, record: Record) -> dict[str, Links]:
     """Store the plan, then make the server match it. Returns each person's links, if the study has a backend."""
     settings, gateway, backend = session.settings, session.gateway, session.backend
+    deals = record.plan.on_demand and not record.ledger.closed
+    if deals and isinstance(backend, BackendClient) and (hindrance := why_it_cannot_deal(backend, gateway)):
+        raise EmoLabelError(hindrance)
     shortlists = {} if settings.is_live else record.shortlists()
     with session.voice.progress("Preparing the rankers"):
         shortlister = None if settings.is_live else Shortlister(settings, session.material, record.plan, shortlists)
@@ -34,21 +43,27 @@ def publish(session: Session, record: Record) -> dict[str, Links]:
     links = Identities(backend, record.name).links(record.plan.annotators, url) if backend else {}
 
     # A project that was deleted after people worked in it is not made again.
+    def needs_project(batch: Batch) -> bool:
+        is_to_be_filled = deals and batch.stage in ("work", "guests") and batch.annotator not in record.plan.departed
+        return bool(batch.items or is_to_be_filled) and batch.name not in session.worked_in
+
     batches = [
-        batch
-        for batch in record.plan.in_working_order()
-        if batch.name in session.projects or (batch.items and batch.name not in session.worked_in)
+        batch for batch in record.plan.in_working_order() if batch.name in session.projects or needs_project(batch)
     ]
     for batch in batches:
         panel = links[batch.annotator].panel if links and batch.stage == "work" else None
         found = session.projects.get(batch.name)
         session.projects[batch.name] = ensure_project(gateway, record, settings, batch, found, panel)
+    if record.plan.on_demand:
+        session.register(record)
+        top_up_hands(record, stock_of(settings, session.material, record.plan, record.ledger), session.projects)
+        batches = [batch for batch in record.plan.in_working_order() if batch.name in session.projects]
     # The backend must know the blind items before it can be asked about one.
     session.register(record)
     session.copy_to_folder()
     if backend and settings.is_live:
         _attach(session, record, batches, url)
-    _fill_projects(session, record, batches, shortlister, shortlists)
+    _fill_projects(session, record, [batch for batch in batches if batch.stage != "guests"], shortlister, shortlists)
     if backend and not settings.is_live:
         _attach(session, record, batches, url)
     remove_twins(gateway, record)
@@ -91,7 +106,7 @@ def _fill_projects(
                 record.add_shortlists(new)
                 add_shortlists(shortlists, new)
                 unread.update(setup for setup, found in new.items() for key in found if not found[key])
-            task_of = _task_maker(session, record, batch, shortlists)
+            task_of = task_maker(session.settings, session.material, record, batch, shortlists)
             fill_project(
                 session.gateway, record.ledger.projects[batch.name], record.save_ledger, batch, task_of, advance
             )
@@ -102,11 +117,13 @@ def _fill_projects(
     ]
 
 
-def _task_maker(session: Session, record: Record, batch: Batch, shortlists: Shortlists) -> Callable[[str], Task]:
+def task_maker(
+    settings: StudyFile, material: Material, record: Record, batch: Batch, shortlists: Shortlists
+) -> Callable[[str], Task]:
     """All that Label Studio ever learns of an item. Seeds and gold labels have no part in it."""
-    question, made = session.settings.asked, record.ledger.projects[batch.name]
-    shown = ["text", "context"] if session.settings.has_context else ["text"]
-    items = session.material.items.loc[batch.items, shown]
+    question, made = settings.asked, record.ledger.projects[batch.name]
+    shown = ["text", "context"] if settings.has_context else ["text"]
+    items = material.items.loc[batch.items, shown]
     cells = {column: dict(zip(batch.items, items[column].tolist(), strict=True)) for column in shown}
     if batch.stage == "adjudication":
         cells["votes"] = record.plan.votes

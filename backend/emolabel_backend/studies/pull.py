@@ -16,6 +16,7 @@ from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.hosted import Hosted
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study
+from emolabel_backend.studies.top_up import why_it_cannot_deal
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_models.setups import NO_SHORTLIST
@@ -39,11 +40,20 @@ def read_status(path: Path, voice: Voice = SILENT) -> Status:
     with open_study(path, voice) as session:
         record, study, model = session.created(), session.study(brief=True), None
         progress, notes, made = study.progress, session.notes + study.summary.notes, record.ledger.projects
-        if any(not made[b.name].was_filled_with(b) if b.name in made else b.items for b in record.plan.batches):
+        # The backend's jobs fill the projects of work that is dealt on demand.
+        by_jobs = ("work", "guests") if record.plan.on_demand else ()
+        if any(
+            not (batch.stage in by_jobs or made[batch.name].was_filled_with(batch))
+            if batch.name in made
+            else batch.items
+            for batch in record.plan.in_working_order()
+        ):
             notes.append(f"Some of the plan is not in Label Studio yet. Run emolabel create {path}.")
         if isinstance(session.backend, BackendClient):
             study.update_standings()
             model = session.backend.model(record.name)
+            if by_jobs and not record.ledger.closed:
+                notes += filter(None, [why_it_cannot_deal(session.backend, session.gateway)])
     return Status(session.settings.name, progress, model, notes)
 
 

@@ -17,12 +17,14 @@ from emolabel_backend.state.marks import CHANGED, marks_of
 from emolabel_backend.studies.record import LEDGERS, SUMMARIES
 from emolabel_backend.studies.standings import Tally, publish_standings
 from emolabel_backend.studies.stored_study import StoredStudy
+from emolabel_backend.studies.turns import dealing_notes, outlook_table
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.rankers import Examples, with_context
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.material import BATCH, KEY
 from emolabel_models.studies.plan import Batch, Plan, Terms
 from emolabel_models.studies.progress import Progress, measure_progress
+from emolabel_models.studies.spending import Spending
 
 _RELEASE = version("emolabel")
 
@@ -41,6 +43,7 @@ class Study(StoredStudy):
         # Noted before anything is read, so that a change meanwhile outdates the summary.
         names = [self.name, *(member.uid for member in self.roster.projects)] if self.roster else [self.name]
         revision = ledger.revision if (ledger := LEDGERS.get(self.store, self.name)) else 0
+        self._is_closed = bool(ledger and ledger.closed)
         self._marks = f"{marks_of(CHANGED, self.store, names)} {revision} {_RELEASE}"
 
     @cached_property
@@ -61,11 +64,13 @@ class Study(StoredStudy):
     @cached_property
     def summary(self) -> Summary:
         """Its progress. On a large study that takes seconds to work out, so it is kept until a change."""
-        state = fingerprint(self._marks, repr(self.question))
+        outlook, faults = outlook_table(self.name).get(self.store, "outlook"), dealing_notes(self.store, self.name)
+        state = fingerprint(self._marks, repr(self.question), repr(outlook), *faults)
         if (stored := self.store.get(SUMMARIES, self.name) or b"").startswith(state.encode()):
             return Summary.model_validate_json(stored[len(state) :])
-        progress = measure_progress(self.pulled, self.record.plan if self.record else self._implied_plan(), self.ranks)
-        summary = Summary(progress=progress, notes=self.pulled.notes, tallies=self._tallies(progress))
+        plan = self.record.plan if self.record else self._implied_plan()
+        progress = measure_progress(self.pulled, plan, self.ranks, outlook, is_closed=self._is_closed)
+        summary = Summary(progress=progress, notes=self.pulled.notes + faults, tallies=self._tallies(progress))
         with suppress(StoreUnavailableError):
             self.store.write([Change(SUMMARIES, self.name, (state + summary.model_dump_json()).encode())])
         return summary
@@ -73,6 +78,11 @@ class Study(StoredStudy):
     @property
     def progress(self) -> Progress:
         return self.summary.progress
+
+    @property
+    def spending(self) -> Spending | None:
+        """In an adaptive study: what is spent, what is settled, and the estimated accuracy."""
+        return self.progress.spending
 
     def report(self, title: str) -> str | None:
         """The page that `emolabel report` writes, or None before the first vote."""

@@ -50,13 +50,18 @@ def _print_work(name: str, progress: Progress) -> None:
         ],
         f"{name}: {progress.done:,} done, {progress.left:,} left",
     )
-    if progress.done:
+    for sentence in progress.spending.sentences() if progress.spending else ():
+        say(sentence)
+    if progress.done and progress.agreement:
         say(f"Agreement so far ({progress.agreement_title}): {progress.agreement}")
     if progress.caveat:
         say(progress.caveat)
     if progress.left and progress.hours_left is not None:
-        longest = max(person.hours_left or 0 for person in progress.annotators)
-        say(f"Time left: {duration(progress.hours_left)} in all, {duration(longest)} for the busiest person.")
+        busiest = ""
+        if progress.left == sum(person.left for person in progress.annotators):
+            longest = max(person.hours_left or 0 for person in progress.annotators)
+            busiest = f", {duration(longest)} for the busiest person"
+        say(f"Time left: {duration(progress.hours_left)} in all{busiest}.")
     if progress.short:
         say(
             f"Texts short of a label, through skips, wrong accounts or flagged work: {progress.short:,}. "
