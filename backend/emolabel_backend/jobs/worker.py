@@ -37,8 +37,9 @@ def start_worker(backend: Backend) -> None:
     jobs: list[Job] = [ReviewJob(backend)]
     if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob
+        from emolabel_backend.jobs.deal import DealJob, NeedsJob
 
-        jobs.append(CatchUpJob(backend, gateway))
+        jobs += CatchUpJob(backend, gateway), DealJob(backend, gateway), NeedsJob(backend)
     for job in jobs:
         threading.Thread(target=_work, args=(backend, job), name=job.name, daemon=True).start()
 

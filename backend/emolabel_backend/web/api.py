@@ -10,6 +10,7 @@ from flask import Blueprint, Response
 from pydantic_core import to_json
 
 from emolabel_backend.backend import Backend
+from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.models.directory import ROSTERS
@@ -60,7 +61,10 @@ def api_routes(backend: Backend) -> Blueprint:
     @routes.get("/label-studio")
     def label_studio() -> Response:
         gateway = own_gateway()
-        return _reply({"first_account": min(gateway.accounts().items())} if gateway else {})
+        try:
+            return _reply({"first_account": min(gateway.accounts().items())} if gateway else {})
+        except LabelStudioError as error:  # Its own status would pass for the backend's.
+            raise RefusedError(HTTPStatus.BAD_GATEWAY, str(error)) from None
 
     @routes.get("/models")
     def models() -> Response:
@@ -74,7 +78,7 @@ def api_routes(backend: Backend) -> Blueprint:
     def forget_model(name: str) -> Response:
         # A job that is under way would store its results afterwards.
         group = known_group(backend, name)
-        jobs = [f"review:{name}", *(f"catch_up:{uid}" for uid in group.projects)]
+        jobs = [f"review:{name}", f"deal:{name}", f"needs:{name}", *(f"catch_up:{uid}" for uid in group.projects)]
         with ExitStack() as stack:
             if not all(stack.enter_context(store.lock(job)) for job in jobs):
                 raise RefusedError(HTTPStatus.CONFLICT, "The backend is working on it just now. Try again in a moment.")
