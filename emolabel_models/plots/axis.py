@@ -6,11 +6,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from emolabel_models.votes.cells import Floats
+type Floats = NDArray[np.float64]
 
 _MOST_STEPS = 5
+_OVERHANG = 0.35
+"""An axis goes on past its last tick by up to this much of a step, and not to another."""
 _HOUR, _DAY = 3600, 86400
 _TIME_STEPS = (60, 300, 900, 1800, *(_HOUR * each for each in (1, 3, 6, 12)), *(_DAY * each for each in (1, 2, 4, 7)))
 
@@ -34,23 +36,25 @@ class Axis(NamedTuple):
 
     @classmethod
     def covering(cls, *values: ArrayLike, form: str) -> Self:
-        """From one round number to another, with all the `values` between them. `form` is how they are written.
+        """An axis that holds all the `values`, with round ticks. `form` is how they are written.
 
         >>> list(Axis.covering([0, -0.215, 0.1], form="+.1%").ticks.values())
-        ['−30%', '−20%', '−10%', '0%', '10%']
+        ['−20%', '−10%', '0%', '10%']
         """
         known = np.concatenate([np.asarray(each, dtype=float).ravel() for each in values])
         known = known[np.isfinite(known)]
         low, high = (known.min(), known.max()) if len(known) else (0, 1)
         high += low == high
-        least = max((high - low) / _MOST_STEPS, form in (",", ",.0f", ".0f"))
+        least = max((high - low) / (_MOST_STEPS + 2 * _OVERHANG), form in (",", ",.0f", ".0f"))
         unit = 10.0 ** math.floor(math.log10(least))
         step = next(unit * each for each in (1, 2, 5, 10) if unit * each >= least * (1 - 1e-9))
-        places = step * np.arange(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+        places = step * np.arange(math.floor(low / step + _OVERHANG), math.ceil(high / step - _OVERHANG) + 1)
         is_share = form.endswith("%")
         decimals = max(0, -math.floor(math.log10(step) + 1e-9) - 2 * is_share)
         ticks = {place: number(place, f",.{decimals}{'%' if is_share else 'f'}") for place in places.tolist()}
-        return cls(places[0], places[-1], ticks)
+        # A value that overhangs gets a margin, so that it does not look cut off.
+        start = low - step / 20 if low < places[0] - 1e-9 * step else places[0]
+        return cls(start, high + step / 20 if high > places[-1] + 1e-9 * step else places[-1], ticks)
 
     @classmethod
     def along(cls, values: pd.Series) -> tuple[Self, Floats]:

@@ -12,14 +12,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from emolabel_models.display import records
-from emolabel_models.plots.axis import Axis, number
-from emolabel_models.votes.cells import Floats
+from emolabel_models.plots.axis import Axis, Floats, number
 
 STYLE = Markup(files("emolabel_models.plots").joinpath("templates/charts.css").read_text(encoding="utf-8"))
 """What a page with charts needs in its style sheet."""
 # Each stands out on white and on black.
 COLOURS = ("#3b7dd8", "#d9821a", "#2e9e6b", "#d1495b", "#8a63d2", "#17a2b8", "#d169b5", "#9a7b5a", "#8a94a3", "#9a9a22")
 ALERT = "#d1495b"
+MOST_ROWS, FEW_ROWS = 40, 15
+"""As many as can be read in one chart, and as many as are picked from a crowd of more."""
 _MOST_COLUMNS_WITH_FIGURES, _LONGEST_COLUMN_NAME, _MOST_DOTS = 12, 18, 40
 
 TEMPLATES = Environment(

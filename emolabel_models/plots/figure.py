@@ -35,7 +35,7 @@ def draw_figure(charts: Sequence[Chart]) -> Figure:
         axes, note = panel.add_subplot(), textwrap.wrap(chart.note, _NOTE_WIDTH)
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=9)
-        panel.suptitle(textwrap.fill(chart.title, 80), x=0.01, ha="left", weight="bold", size=11)
+        panel.suptitle(textwrap.fill(chart.title, 80), x=0.01, ha="left", size=12.5)
         panel.supxlabel("\n".join(note), x=0.01, ha="left", size=8, color="0.35")
         heights.append(1 + _INCHES_A_LINE * (_draw(chart, axes) + len(note)))
     # A subfigure takes its place from the grid when the figure is laid out.
@@ -146,8 +146,8 @@ def _wheel(chart: Wheel, axes: Axes) -> float:
         start = (place - 0.5) * PETAL_DEGREES - 90
         axes.add_patch(Wedge((0, 0), outer, start, start + PETAL_DEGREES, width=outer - inner, fc=fill, ec="white"))
     axes.add_patch(Circle((0, 0), chart.hub, color="#e4e7ec"))
-    for label, votes, x, y in chart.table.itertuples(index=False):
-        axes.text(x, y, f"{label}\n{votes:,}", ha="center", va="center", size=7 if chart.with_intensities else 9)
+    for label, items, x, y in chart.table.itertuples(index=False):
+        axes.text(x, y, f"{label}\n{items:,}", ha="center", va="center", size=7 if chart.with_intensities else 9)
     axes.set(xlim=(-300, 300), ylim=(275, -275), aspect="equal", frame_on=False, xticks=[], yticks=[])
     return 36 if chart.with_intensities else 22
 

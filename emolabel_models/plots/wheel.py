@@ -1,9 +1,8 @@
-"""Votes drawn on Plutchik's wheel."""
+"""Counts of labels, drawn on Plutchik's wheel."""
 
 import colorsys
 import math
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from emolabel_models.phrases import listed
 from emolabel_models.plots.charts import Chart
 
 _HUB, _RIM, _BLEND_RING = 38, 215, 246
+_LONGEST_CAPTION = 14
 
 
 class Segment(NamedTuple):
@@ -37,46 +37,47 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Wheel(Chart):
-    """The table has a caption in each row: a `label` and its `votes`, at `x` and `y`."""
+    """The table has a caption in each row: a `label` and its `items`, at `x` and `y`."""
 
     segments: list[Segment]
     with_intensities: bool
     hub: float = _HUB
 
 
-def wheel_of(title: str, label_votes: Mapping[str, int]) -> list[Wheel]:
-    """The chart of `label_votes`, or no chart where fewer than half are for emotions on the wheel."""
-    votes: Counter[str] = Counter()
-    elsewhere = {}
-    for label, count in label_votes.items():
+def wheel_of(label_counts: pd.Series) -> list[Wheel]:
+    """The chart of how many items have each label, or no chart where fewer than half are for emotions on the wheel."""
+    items: Counter[str] = Counter()
+    elsewhere, names = {}, {}
+    for label, count in zip(label_counts.index, label_counts.tolist(), strict=True):
         if (emotion := known_emotion(label)) in wheel.POINTS:
-            votes[emotion] += count
+            items[emotion] += count
+            names[emotion] = label if len(label) <= _LONGEST_CAPTION else emotion
         else:
             elsewhere[label] = count
-    neutral = votes.pop(wheel.NEUTRAL, 0)
-    if len(+votes) < 2 or votes.total() + neutral < sum(elsewhere.values()):
+    neutral = items.pop(wheel.NEUTRAL, 0)
+    if len(+items) < 2 or items.total() + neutral < sum(elsewhere.values()):
         return []
-    with_intensities, most = not votes.keys() <= wheel.PETALS.keys(), max(votes.values())
+    with_intensities, most = not items.keys() <= wheel.PETALS.keys(), max(items.values())
     segments = [Segment(place, _HUB, _RIM, "#f4f6f8") for place in range(len(wheel.PETALS))]
     captions = [(wheel.NEUTRAL, neutral, 0.0, 0.0)] if neutral else []
     for place, (petal, labels) in enumerate(wheel.PETALS.items()):
         if with_intensities:
             edges = (_HUB, 108, 162, _RIM)
             for label, inner, outer in zip(labels, edges, edges[1:], strict=False):
-                segments.append(Segment(place, inner, outer, _fill(petal, 0.97 - 0.32 * (votes[label] / most) ** 0.5)))
-                captions.append((label, votes[label], *_at(place, outer - 27)))
-            captions.append((blend := list(wheel.BLENDS)[place], votes[blend], *_at(place + 0.5, _BLEND_RING)))
-        elif votes[petal]:
-            reach = math.sqrt(_HUB**2 + (_RIM**2 - _HUB**2) * votes[petal] / most)
+                segments.append(Segment(place, inner, outer, _fill(petal, 0.97 - 0.32 * (items[label] / most) ** 0.5)))
+                captions.append((label, items[label], *_at(place, outer - 27)))
+            captions.append((blend := list(wheel.BLENDS)[place], items[blend], *_at(place + 0.5, _BLEND_RING)))
+        elif items[petal]:
+            reach = math.sqrt(_HUB**2 + (_RIM**2 - _HUB**2) * items[petal] / most)
             segments.append(Segment(place, _HUB, reach, _fill(petal, 0.63)))
-            captions.append((petal, votes[petal], *_at(place, _BLEND_RING + 4)))
-    note = "A petal's area shows its votes."
+            captions.append((petal, items[petal], *_at(place, _BLEND_RING + 4 + 14 * (place % 2))))
+    note = "A petal's area shows its items."
     if with_intensities:
-        note = "Deeper colour means more votes. Intensity grows outwards, and blends lie between the petals."
+        note = "Deeper colour means more items. Intensity grows outwards, and blends lie between the petals."
     if elsewhere:
         note += f" Not on the wheel: {listed((f'{label} ({count:,})' for label, count in elsewhere.items()), 20)}."
-    table = pd.DataFrame(captions, columns=["label", "votes", "x", "y"])
-    return [Wheel(title, table, note=note, segments=segments, with_intensities=with_intensities)]
+    table = pd.DataFrame(captions, columns=["label", "items", "x", "y"]).replace({"label": names})
+    return [Wheel("Items on Plutchik's wheel", table, note=note, segments=segments, with_intensities=with_intensities)]
 
 
 def _fill(petal: str, lightness: float) -> str:

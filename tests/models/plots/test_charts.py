@@ -24,7 +24,7 @@ def every_kind(names):
             Bars("Stacked", grid, stacked=True),
             Heatmap("Heat", grid.mask(grid == 0)),
             Lines("Lines", table, x="name", y="value", series="name", across=names[0], marks={names[0]: 2}),
-            *wheel_of("Wheel", {"joy": 5, "rage": 3, names[0]: 1}),
+            *wheel_of(pd.Series({"joy": 5, "rage": 3, names[0]: 1})),
         ]
     )
 
@@ -35,7 +35,7 @@ def every_kind(names):
 def test_an_axis_holds_every_value_between_a_few_different_ticks(values, form):
     axis = Axis.covering(0, values, form=form)
     assert all(0 <= place <= 100 for place in axis.percent(values))
-    assert 2 <= len(set(axis.ticks.values())) == len(axis.ticks) <= 7
+    assert 1 <= len(set(axis.ticks.values())) == len(axis.ticks) <= 7
 
 
 @given(st.lists(st.integers(0, 10**8), min_size=1))
