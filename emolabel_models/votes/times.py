@@ -47,7 +47,7 @@ def time_order(table: pd.DataFrame, rows: Codes, columns: tuple[str, ...], group
     present = [column for column in columns if column in table]
     readings = np.full((2, len(rows)), np.nan)
     for column in present:
-        readings = np.where(np.isnan(readings), _moments(table[column])[:, rows], readings)
+        readings = np.where(np.isnan(readings), read_moments(table[column])[:, rows], readings)
     ids = np.zeros(len(rows))
     if "annotation_id" in table:
         ids = pd.to_numeric(table["annotation_id"].iloc[rows].astype(str), errors="coerce").to_numpy(dtype=float)
@@ -90,7 +90,7 @@ def _seconds(text: str, column: object) -> float:
         ) from None
 
 
-def _moments(column: pd.Series) -> Floats:
+def read_moments(column: pd.Series) -> Floats:
     """Two rows of numbers that sort as the timestamps do: with 01/02/2024 read month first, and day first."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return np.tile(_since_epoch(pd.to_datetime(column, utc=True)), (2, 1))

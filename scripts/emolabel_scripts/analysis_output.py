@@ -8,12 +8,12 @@ from emolabel_scripts.table_output import print_table
 if TYPE_CHECKING:
     import pandas as pd
 
-    from emolabel_models.votes.tally import Result
+    from emolabel_models.display import Shown
 
 _ROWS_SHOWN = 50
 
 
-def print_result(result: Result, with_tables: bool = True) -> None:
+def print_result(result: Shown, with_tables: bool = True) -> None:
     for title, table in result.tables().items() if with_tables else ():
         if len(table):
             _print_first_rows(table, title)
