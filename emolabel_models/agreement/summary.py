@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,9 @@ from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
+
+if TYPE_CHECKING:
+    from emolabel_models.plots import Plot
 
 TITLES = {
     "krippendorff_alpha": "Krippendorff's alpha",
@@ -152,6 +155,14 @@ class Agreement(Result):
             busiest = counted(self.pair_limit, "annotator")
             sentences.append(f"Pairs are among the {busiest} with most votes. {option('pairs')} raises that.")
         return sentences
+
+    def plot(self) -> Plot:
+        """The report's charts of agreement and confusions. A notebook shows them, and `.save` writes a file."""
+        from emolabel_models.agreement.plots import coefficient_charts, pair_charts
+        from emolabel_models.plots import Plot
+
+        coefficients = coefficient_charts(self.votes, self.headline[0], self.overall, self.by_emotion, self.by_setup)
+        return Plot([*coefficients, *pair_charts(self.votes, self.pairs, self.against_gold)])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,9 @@ from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
+
+if TYPE_CHECKING:
+    from emolabel_models.plots import Plot
 
 METHODS = ("biases", "trust", "majority")
 WEAK_CONFIDENCE = 0.8
@@ -98,6 +101,13 @@ class Consensus(Result):
         rest = f" Only they labelled {counted(alone, 'item')}, which {option('min_score')} leaves out."
         weight = "like anyone's" if self.method == "majority" else "for little"
         return [f"Likely spammers, whose votes count {weight}: {listed(flagged, 5)}.{rest * bool(alone)}"]
+
+    def plot(self) -> Plot:
+        """The report's charts of the items by label. A notebook shows them, and `.save` writes a file."""
+        from emolabel_models.confidence.plots import consensus_charts
+        from emolabel_models.plots import Plot
+
+        return Plot(consensus_charts(self.ranks.votes, self.items, self.names))
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"Items": self.items}

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.agreement.estimate import t_quantile
+from emolabel_models.agreement.estimate import FEWEST_ITEMS, t_quantile
 from emolabel_models.confidence.ballots import Ballots
 from emolabel_models.confidence.confusion import confusion_matrices
 from emolabel_models.confidence.raters import Raters, fit_raters
@@ -31,6 +31,9 @@ from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
+
+if TYPE_CHECKING:
+    from emolabel_models.plots import Plot
 
 RULES = ("trust", "sentimentator")
 TRUSTED_SCORE = 0.6
@@ -159,6 +162,13 @@ class Ranks(Result):
             sentences.append(self.caveat or "No one looks like a spammer.")
         return sentences
 
+    def plot(self) -> Plot:
+        """The report's chart of the scores. A notebook shows it, and `.save` writes a file."""
+        from emolabel_models.confidence.plots import rank_charts
+        from emolabel_models.plots import Plot
+
+        return Plot(rank_charts(self.annotators))
+
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"Annotators": self.annotators}
 
@@ -190,6 +200,8 @@ class Ranks(Result):
             if isinstance(self.trust, Raters)
             else is_at_chance(votes, ~self.habits.constant[votes.annotator])
         )
+        if at_chance and np.count_nonzero(totals(votes.item) > 1) < FEWEST_ITEMS:
+            return "too few items are shared to tell agreement from chance"
         return "the team agrees no more than chance would" if at_chance else ""
 
     def _trust_scores(self) -> Floats:

@@ -1,22 +1,9 @@
-"""An evaluation's plots."""
+"""An evaluation's charts."""
 
-import math
-from typing import Any
-
-import matplotlib as mpl
-import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-_STYLE: dict[Any, bool] = {
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "figure.constrained_layout.use": True,
-    "legend.frameon": False,
-    "text.parse_math": False,  # A dollar sign in a label is no formula.
-}
+from emolabel_models.plots import MOST_ROWS, Bars, Chart, Heatmap, Lines
+
 _TITLES = {
     "f1": "F1",
     "macro_f1": "Macro-F1",
@@ -24,119 +11,69 @@ _TITLES = {
     "pearson": "Pearson's r",
     "mean_absolute_error": "Mean absolute error",
 }
-_PANELS_ACROSS = 3
-_MOST_LABELS_WITH_COUNTS = 12
 
 
-def draw_plots(tables: dict[str, pd.DataFrame], length: int, headline: str) -> dict[str, Figure]:
-    """A figure for each table but the summary, under the table's name.
+def evaluation_charts(tables: dict[str, pd.DataFrame], length: int, headline: str) -> dict[str, list[Chart]]:
+    """The charts of each table but the summary, under the table's name.
 
     Args:
         tables: An evaluation's tables, by name.
         length: The shortlist's length.
         headline: The column of the figure that the learning curve follows.
     """
-    # Grey for the ranker that ignores the text, so the others pass over C7, which is grey too.
-    others = [model for model in tables["summary"]["model"] if model != "frequencies"]
-    colours = {model: f"C{place + (place >= 7)}" for place, model in enumerate(others)} | {"frequencies": "0.6"}
-    with mpl.rc_context(_STYLE):
-        figures = {
-            "by_label": _by_label(tables["by_label"], colours, length),
-            "misses": _misses(tables["misses"], colours, length),
-            "learning_curve": _learning_curve(tables["learning_curve"], tables["summary"], colours, length, headline),
-        }
-        if "confusion" in tables:
-            figures["confusion"] = _confusion(tables["confusion"], list(colours))
-    return figures
+    charts = {
+        "by_label": _by_label(tables["by_label"], length),
+        "misses": [_misses("Emotion misses by the shortlist's length", tables["misses"], "length", "Shortlist length")],
+        "learning_curve": _learning_curve(tables["learning_curve"], tables["summary"], length, headline),
+    }
+    if "confusion" in tables:
+        charts["confusion"] = [_confusion(*each) for each in tables["confusion"].groupby("model", sort=False)]
+    return charts
 
 
-def _legend(figure: Figure, axes: Axes) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-
-
-def _by_label(by_label: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
+def _by_label(by_label: pd.DataFrame, length: int) -> list[Chart]:
     if "scoring" in by_label:
-        titles = {"top-1": "First label", "shortlist": f"Shortlist of {length}"}
+        titles = {"top-1": "F1 of the first label", "shortlist": f"F1 of a shortlist of {length}"}
         shown = [(title, "f1", by_label[by_label["scoring"] == scoring]) for scoring, title in titles.items()]
     else:
-        shown = [("", column, by_label) for column in _TITLES if column in by_label]
-    rows = len(shown[0][2]) // len(colours)
-    figure = Figure((10, 1.2 + rows * (0.12 + 0.1 * len(colours))))
-    panels = figure.subplots(1, 2, sharey=True)
-    thickness = 0.8 / len(colours)
-    for axes, (title, column, tables) in zip(panels, shown, strict=True):
-        for place, (model, colour) in enumerate(colours.items()):
-            table = tables[tables["model"] == model]
-            offset = (place - (len(colours) - 1) / 2) * thickness
-            axes.barh(np.arange(rows) + offset, table[column], thickness, color=colour, label=model)
-        axes.set_yticks(range(rows), table["label"])
-        axes.set(title=title, xlabel=_TITLES[column], ylim=(rows - 0.5, -0.5), axisbelow=True)
-        axes.set_xlim(right=max(1, tables[column].max()))
-        axes.grid(axis="x", alpha=0.3)
-    _legend(figure, panels[0])
-    return figure
+        shown = [(f"{title} by label", column, by_label) for column, title in _TITLES.items() if column in by_label]
+    return [Bars(title, _grid(table, "label", "model", column), form=".2f") for title, column, table in shown]
 
 
-def _misses(misses: pd.DataFrame, colours: dict[str, str], length: int) -> Figure:
-    figure = Figure((8, 4.5))
-    axes = figure.subplots()
-    for model, colour in colours.items():
-        table = misses[misses["model"] == model]
-        axes.plot(table["length"], table["emotion_misses"], "o-", color=colour, label=model, markersize=4)
-        axes.fill_between(
-            table["length"], table["emotion_low"], table["emotion_high"], color=colour, alpha=0.15, linewidth=0
-        )
-    axes.axvline(length, color="0.3", linestyle=":", linewidth=1, label="the shortlist")
-    axes.set(title="Emotion misses, with 95% intervals", xlabel="Shortlist length", ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.grid(axis="y", alpha=0.3)
-    _legend(figure, axes)
-    return figure
+def _misses(title: str, table: pd.DataFrame, x: str, across: str) -> Chart:
+    table = table.assign(low=table["emotion_low"], high=table["emotion_high"])
+    note = "How often the gold emotion is off the shortlist. The bands are 95% intervals."
+    return Lines(title, table, x=x, y="emotion_misses", series="model", form=".0%", across=across, note=note)
 
 
-def _confusion(confusion: pd.DataFrame, models: list[str]) -> Figure:
-    names = list(confusion["gold"].unique())
-    across = min(len(models), _PANELS_ACROSS)
-    down, side = math.ceil(len(models) / across), min(12, max(4.2, 1.5 + 0.22 * len(names)))
-    figure = Figure((side * across, side * down + 0.3))
-    figure.suptitle("Gold labels by first label, shaded by the share of each row")
-    for place, model in enumerate(models, start=1):
-        texts = confusion.loc[confusion["model"] == model, "texts"]
-        counts = texts.to_numpy().reshape(len(names), len(names))
-        shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
-        axes = figure.add_subplot(down, across, place)
-        image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-        axes.set(title=model, xlabel="First label", ylabel="Gold label")
-        axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
-        axes.set_yticks(range(len(names)), names)
-        axes.spines[:].set_visible(False)
-        for row, column in np.argwhere(counts) if len(names) <= _MOST_LABELS_WITH_COUNTS else ():
-            ink = "white" if shares[row, column] > 0.55 else "black"
-            axes.text(int(column), int(row), str(counts[row, column]), ha="center", va="center", color=ink, size=8)
-    figure.colorbar(image, ax=figure.axes, format=PercentFormatter(1), shrink=0.6, aspect=30)
-    return figure
+def _confusion(model: object, confusion: pd.DataFrame) -> Chart:
+    counts = _grid(confusion, "gold", "first", "texts")
+    texts = counts.sum(axis=1)
+    kept = counts.index.isin(texts.nlargest(MOST_ROWS).index)
+    note = "Of the texts with the row's gold label, the share that had the column's label first."
+    note += f" These are the {MOST_ROWS} commonest of {len(kept):,}." * (len(kept) > MOST_ROWS)
+    return Heatmap(f"Confusions of {model}", counts.div(texts, axis=0).loc[kept, kept], form=".0%", note=note)
 
 
-def _learning_curve(
-    curve: pd.DataFrame, summary: pd.DataFrame, colours: dict[str, str], length: int, headline: str
-) -> Figure:
-    figure = Figure((11, 4.2))
-    panels = figure.subplots(1, 2)
-    titles = {headline: _TITLES[headline], "emotion_misses": f"Emotion misses of a shortlist of {length}"}
-    sizes = sorted(curve["labels"].unique())
-    summary = summary.set_index("model")
-    for axes, (column, title) in zip(panels, titles.items(), strict=True):
-        for model, colour in colours.items():
-            table = curve[curve["model"] == model]
-            if len(table):
-                steps = np.searchsorted(sizes, table["labels"])
-                axes.plot(steps, table[column], "o-", color=colour, label=model, markersize=4)
-            else:
-                axes.axhline(summary[column][model], color=colour, linestyle="--", label=model)
-        axes.set_xticks(range(len(sizes)), [f"{size:,}" for size in sizes])
-        axes.set(title=title, xlabel="Labels learned from", ylim=(0, axes.get_ylim()[1] * 1.05))
-        axes.grid(axis="y", alpha=0.3)
-    panels[1].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _legend(figure, panels[0])
-    return figure
+def _learning_curve(curve: pd.DataFrame, summary: pd.DataFrame, length: int, headline: str) -> list[Chart]:
+    # A ranker that learns nothing has its one figure at every size.
+    table = summary.merge(curve[["labels"]].drop_duplicates().sort_values("labels"), how="cross")
+    table = table.set_index(["model", "labels"])
+    table.update(curve.set_index(["model", "labels"]))
+    learns = table.index.get_level_values("model").isin(curve["model"])
+    table = table[~learns | table.index.isin(pd.MultiIndex.from_frame(curve[["model", "labels"]]))].reset_index()
+    table = table.sort_values("labels", kind="stable").assign(labels=lambda rows: rows["labels"].map("{:,}".format))
+    figure = table.drop(columns=["low", "high"])
+    across = "Labels learned from"
+    return [
+        Lines(
+            f"{_TITLES[headline]} as labels are added", figure, x="labels", y=headline, series="model", across=across
+        ),
+        _misses(f"Emotion misses of a shortlist of {length}", table, "labels", across),
+    ]
+
+
+def _grid(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:
+    """A pivot that keeps the table's order."""
+    grid = table.pivot(index=rows, columns=columns, values=values)
+    return grid.reindex(index=table[rows].unique(), columns=table[columns].unique())

@@ -9,7 +9,9 @@ import pandas as pd
 
 from emolabel_models.display import Shown
 from emolabel_models.evaluation.metrics import MultilabelScoring, Scoring, wilson_interval
+from emolabel_models.evaluation.plots import evaluation_charts
 from emolabel_models.files import check_output
+from emolabel_models.plots import Chart, Plot
 from emolabel_models.rankers.examples import Integers
 from emolabel_models.tables import write_table
 
@@ -79,21 +81,26 @@ class Evaluation(Shown):
     def tables(self) -> dict[str, pd.DataFrame]:
         return {name: getattr(self, name) for name in TABLE_NAMES if name != "confusion" or self.answer == "one"}
 
+    def plot(self) -> Plot:
+        """Charts of every table but the summary. A notebook shows them, and `.save` writes a file."""
+        return Plot(chart for charts in self._charts().values() for chart in charts)
+
     def save(self, folder: str | Path) -> None:
-        """Write each table as CSV and each plot as PNG.
+        """Write each table as CSV and its charts as PNG, and all the charts as plots.html.
 
         Args:
             folder: It is made if it is missing.
         """
-        from emolabel_models.evaluation.plots import draw_plots
-
-        figures = draw_plots(self.tables(), self.shortlist_length, self.headline)
-        for name in figures:
-            check_output(Path(folder, f"{name}.png"))
+        plots = {f"{name}.png": Plot(charts) for name, charts in self._charts().items()} | {"plots.html": self.plot()}
+        for name in plots:
+            check_output(Path(folder, name))
         for name, table in self.tables().items():
             write_table(table, Path(folder, f"{name}.csv"))
-        for name, figure in figures.items():
-            figure.savefig(Path(folder, f"{name}.png"), dpi=150)
+        for name, plot in plots.items():
+            plot.save(Path(folder, name))
+
+    def _charts(self) -> dict[str, list[Chart]]:
+        return evaluation_charts(self.tables(), self.shortlist_length, self.headline)
 
 
 def tabulate(trials: dict[str, Trial], length: int, method: str, set_aside: dict[str, int]) -> Evaluation:
