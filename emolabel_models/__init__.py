@@ -6,6 +6,7 @@
 - What is each item's label? `find_consensus`, and `project_labels` for its translations.
 - Did the suggestions save time, or sway people? `measure_effects`.
 - What do I send to the client? `write_report`.
+- How do I publish the corpus? `write_release`.
 - Which labels fit these texts? `suggest`, `train` and `evaluate`, or `make_ranker` and `rank_texts`.
 """
 

@@ -9,6 +9,7 @@ from .evaluation.comparison import evaluate
 from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
 from .rankers.labelled import train
 from .rankers.suggest import suggest
+from .release.corpus import Release, write_release
 from .report.page import render_report, write_report
 from .votes.layouts.task_export import annotations_from_tasks
 from .votes.reader import read_annotations, read_votes
@@ -22,6 +23,7 @@ __all__ = [
     "Effects",
     "Estimate",
     "Ranks",
+    "Release",
     "Votes",
     "annotations_from_tasks",
     "evaluate",
@@ -41,5 +43,6 @@ __all__ = [
     "save_ranker",
     "suggest",
     "train",
+    "write_release",
     "write_report",
 ]

@@ -130,7 +130,7 @@ def read_votes(
         raise EmoLabelError("These votes have been read already. Name their columns in the call of read_votes.")
     if isinstance(source, Votes) and scheme is None and collapse is None:
         return with_reference(with_reference(source, "gold", gold), "seed", seeds)
-    parts = _parts(source)
+    parts = source_parts(source)
     frames = [part for part in parts if isinstance(part, pd.DataFrame)]
     people = annotator if isinstance(annotator, str | None) else ",".join(annotator)
     sheets = list(map(_without_totals, _sheets(parts, Named(question, item, people, label))))
@@ -178,7 +178,8 @@ def _build(
     return build_votes(table, scheme, _tally(len(table), frames, notes))
 
 
-def _parts(source: Source) -> list[Path | pd.DataFrame]:
+def source_parts(source: Source) -> list[Path | pd.DataFrame]:
+    """The files and frames that a `source` is made of."""
     if isinstance(source, Votes):
         return [read_annotations(source)]
     parts = [source] if isinstance(source, str | os.PathLike | pd.DataFrame) else list(source)

@@ -99,7 +99,7 @@ def with_reference(votes: Votes, role: Role, reference: Reference | None) -> Vot
         raise EmoLabelError(
             f"There is no label column in {name} (found: {listed(table.columns)}). Name that column label."
         )
-    items = _matching_items(votes, table, name)
+    items = matching_items(votes, table, name)
     found = items != MISSING
     if not found.all():
         note = f"{(~found).sum():,} of the {len(found):,} {role} labels are for items with no votes."
@@ -191,7 +191,8 @@ def _as_cell(label: object) -> object:
     return spell_levels(label) if isinstance(label, Mapping) and "choices" not in label else label
 
 
-def _matching_items(votes: Votes, table: pd.DataFrame, name: str) -> Codes:
+def matching_items(votes: Votes, table: pd.DataFrame, name: str) -> Codes:
+    """For each row of a `table` called `name`, its item among the votes', by id or text, or MISSING."""
     by_id, by_text = column_named(table, SYNONYMS["item"]), column_named(table, SYNONYMS["text"])
     if by_id is None and by_text is None:
         raise EmoLabelError(

@@ -1,8 +1,8 @@
-"""The options of the five analysis commands, and the votes that they describe."""
+"""The options of the analysis commands, and the votes that they describe."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -53,21 +53,24 @@ class Reading:
     def votes(self, *, seeds: str | None = None, gold: str | None = None) -> Votes:
         from emolabel_models import read_votes
 
-        return read_votes(
-            [_study_or_path(path) for path in self.files],
-            scheme=chosen_scheme(self.scheme, self.labels),
-            question=self.question,
-            item=self.item,
-            annotator=self.annotator,
-            label=self.label,
-            collapse=self.collapse,
-            seeds=seeds,
-            gold=gold,
-        )
+        return read_votes(self.sources(), seeds=seeds, gold=gold, **self.options())
+
+    def sources(self) -> list[Path | pd.DataFrame]:
+        """The files, with each study pulled."""
+        return [_study_or_path(path) for path in self.files]
+
+    def options(self) -> dict[str, Any]:
+        """The rest, as the library's functions take it."""
+        named = {name: getattr(self, name) for name in ("question", "item", "annotator", "label", "collapse")}
+        return named | {"scheme": chosen_scheme(self.scheme, self.labels)}
+
+
+def is_study(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
 
 
 def _study_or_path(path: Path) -> Path | pd.DataFrame:
-    if path.suffix.lower() not in (".yaml", ".yml"):
+    if not is_study(path):
         return path
     from emolabel_backend.studies.pull import study_annotations
 
