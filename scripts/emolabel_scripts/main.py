@@ -18,7 +18,7 @@ COMMANDS = {
     "Start here": ("demo", "doctor"),
     "Suggest in Label Studio": ("serve", "connect", "preannotate", "config", "worker", "model"),
     "Run a study": ("init", "create", "status", "pull", "redeal", "adjudicate"),
-    "Analyse annotations": ("agreement", "rank", "consensus", "effects", "report"),
+    "Analyse annotations": ("agreement", "rank", "consensus", "effects", "report", "release"),
     "Rank texts offline": ("suggest", "train", "evaluate"),
 }
 # At Python's default of 700, half the time to read a large export goes on looking for garbage.
