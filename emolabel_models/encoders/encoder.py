@@ -9,15 +9,15 @@ from abc import ABC, abstractmethod
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partialmethod
+from functools import cached_property, partialmethod
 from pathlib import Path
 
 import numpy as np
 import tokenizers
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.encoders.cache import as_vectors, is_keeping, kept_vectors
 from emolabel_models.encoders.plain_text import plain_text
 
 Vectors = NDArray[np.float32]
@@ -29,14 +29,11 @@ LONGEST_TEXT = 128
 # A batch of this size stays in the processor's cache.
 TOKENS_PER_BATCH = 512
 MOST_THREADS = 8
+_KEPT_AT_ONCE = 5_000
+_PROBE = "The parcel came on Tuesday, and I was glad."
 # Patterns of an ONNX file: the input of its one mean, and the tags of three nested fields.
 _INPUT_OF_MEAN = re.compile(rb'\n.(\w+)\x12.\w+"\nReduceMean', re.DOTALL)
 _NAME_IN_OUTPUT_IN_GRAPH = b"\x0a\x62\x3a"
-
-
-def cache_folder() -> Path:
-    """Where downloads and slow results are kept. It can be deleted at any time."""
-    return Path(os.environ.get("EMOLABEL_CACHE_DIR") or user_cache_path("emolabel"))
 
 
 def fetch(model: str, files: list[str]) -> str:
@@ -73,13 +70,23 @@ class Encoder(ABC):
         with self._lock:
             found = {key: self._remembered[key] for key in keys if key in self._remembered}
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
-        if new:
-            vectors = self._embed([plain_text(text) for text in new.values()])
-            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
-            found.update(zip(new, map(bytes, vectors.astype(np.float16)), strict=True))
+        if new and is_keeping.get():
+            kept = kept_vectors("vectors", self._identity, list(new.values()), self._unit_vectors, _KEPT_AT_ONCE)
+            found.update(zip(new, kept, strict=True))
+        elif new:
+            found.update(zip(new, map(bytes, self._unit_vectors(list(new.values())).astype(np.float16)), strict=True))
         self._remember(found)
-        halves = np.frombuffer(b"".join(found[key] for key in keys), np.float16)
-        return halves.reshape(len(keys), self.width).astype(np.float32)
+        return as_vectors([found[key] for key in keys], self.width)
+
+    def _unit_vectors(self, texts: list[str]) -> Vectors:
+        vectors = self._embed([plain_text(text) for text in texts])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return vectors
+
+    @cached_property
+    def _identity(self) -> str:
+        """Changes with the weights, and with how a text is prepared for them."""
+        return hashlib.blake2b(self._unit_vectors([f"{_PROBE} #SoGlad 😂"]).tobytes(), digest_size=8).hexdigest()
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Encode texts that will be asked for, as long as they will still be remembered then."""
@@ -92,7 +99,7 @@ class Encoder(ABC):
 
     def fingerprint(self) -> Vectors:
         """One sentence's vector, which tells these weights from any others."""
-        return self.encode(["The parcel came on Tuesday, and I was glad."])[0, :]
+        return self.encode([_PROBE])[0, :]
 
     def has_fingerprint(self, fingerprint: Vectors) -> bool:
         """Whether these are the same weights, allowing for how processors round."""

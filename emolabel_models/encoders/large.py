@@ -3,25 +3,21 @@
 It is slow, so each text's vector is kept in the user's cache folder, under a digest of the text.
 """
 
-import hashlib
-import sqlite3
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from functools import cache
-from itertools import batched
 from typing import Any
 
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.encoders.encoder import Vectors, cache_folder, fetch
+from emolabel_models.encoders.cache import as_vectors, kept_vectors
+from emolabel_models.encoders.encoder import Vectors, fetch
 from emolabel_models.encoders.plain_text import plain_text
 
 JUDGE = "google/flan-t5-base"
 WIDTH = 768
 _FILES = ["*.json", "spiece.model", "model.safetensors"]
-_KEPT_FILE = "large.sqlite3"
 _BATCH = 16
 
 _turn = threading.Lock()
@@ -48,27 +44,11 @@ def answer_directions(words: Sequence[str]) -> Vectors:
 
 
 def _cached(kind: str, texts: Sequence[str], compute: Callable[[list[str]], Vectors]) -> Vectors:
-    keys = {text: hashlib.blake2b(f"{kind}\n{text}".encode(), digest_size=16).digest() for text in texts}
-    try:
-        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(cache_folder() / _KEPT_FILE, timeout=60)) as kept:
-            kept.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+    def in_turn(batch: list[str]) -> Vectors:
+        with _turn:  # The tokenizer changes its own settings on each call.
+            return compute(batch)
 
-            def find(text: str) -> Any:
-                return kept.execute("SELECT vector FROM vectors WHERE key = ?", [keys[text]]).fetchone()
-
-            for batch in batched(sorted((text for text in keys if not find(text)), key=len), _BATCH):
-                with _turn:  # The tokenizer changes its own settings on each call.
-                    vectors = map(bytes, compute(list(batch)).astype(np.float16))
-                with kept:
-                    rows = zip(map(keys.get, batch), vectors, strict=True)
-                    kept.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-            halves = np.frombuffer(b"".join(find(text)[0] for text in texts), np.float16)
-    except (OSError, sqlite3.Error) as error:
-        raise EmoLabelError(
-            f"Cannot keep vectors in {cache_folder()} ({error}). Name another folder in EMOLABEL_CACHE_DIR."
-        ) from error
-    return halves.reshape(len(texts), WIDTH).astype(np.float32)
+    return as_vectors(kept_vectors("large", kind, texts, in_turn, _BATCH), WIDTH)
 
 
 def _first_states(prompts: list[str]) -> Vectors:

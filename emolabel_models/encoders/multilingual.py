@@ -18,13 +18,13 @@ from typing import ClassVar
 import numpy as np
 from filelock import FileLock
 
+from emolabel_models.encoders.cache import cache_folder
 from emolabel_models.encoders.encoder import (
     GRAPH_FILE,
     TOKENIZER_FILE,
     Encoder,
     OnnxEncoder,
     Vectors,
-    cache_folder,
     fetch,
 )
 from emolabel_models.files import replacing

@@ -1,11 +1,12 @@
 """What a person would read of a text: the visible part of HTML, less quoted mail."""
 
 import re
+from collections.abc import Mapping
 
 # Past this many characters of the writer's own, nothing is read, so that one huge text cannot stall a batch.
 MAX_CHARACTERS = 100_000
-# Unicode keeps this for programs' own use, so it is in no text.
-CONTEXT_MARK = "\ufdd0"
+# Unicode keeps these for programs' own use, so they are in no text.
+CONTEXT_MARK, COLUMN_MARK, _CELL_MARK = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _BLOCKS = "p,div,br,hr,li,tr,td,th,h1,h2,h3,h4,h5,h6,blockquote,pre,section,article,header,footer,dt,dd"
 _INLINE = "html,head,body,style,script,span,a,b,i,u,em,strong,font,table,ul,ol,img"
@@ -42,6 +43,27 @@ def with_context[Text](text: Text, context: object) -> Text | str:
     return text
 
 
+def with_cells(text: str, cells: Mapping[str, str]) -> str:
+    """A text and its cells of some columns as one string. Only a `column:NAME` ranker sees the cells.
+
+    Args:
+        text: Perhaps with its context. A blank one comes back as it is.
+        cells: By the column's name.
+
+    >>> text = with_cells("Oh no", {"llm": "fear"})
+    >>> own_words(text), cell_of(text, "llm"), cell_of(text, "other")
+    ('Oh no', 'fear', '')
+    """
+    if not text.strip():
+        return text
+    return text + "".join(f"{COLUMN_MARK}{name}{_CELL_MARK}{cell.strip()}" for name, cell in cells.items())
+
+
+def cell_of(text: str, column: str) -> str:
+    """What `with_cells` added to a `text` for this `column`, or a blank."""
+    return text.partition(f"{COLUMN_MARK}{column}{_CELL_MARK}")[2].partition(COLUMN_MARK)[0]
+
+
 def own_words(text: str, keep_context: bool = False) -> str:
     """The writer's own visible words. A text that is all quotation is kept whole.
 
@@ -54,7 +76,7 @@ def own_words(text: str, keep_context: bool = False) -> str:
     >>> own_words("Not again!\\n\\nOn 2 March 2026, Support wrote:\\n> Have a wonderful day!")
     'Not again!'
     """
-    text, mark, context = text.partition(CONTEXT_MARK)
+    text, mark, context = text.partition(COLUMN_MARK)[0].partition(CONTEXT_MARK)
     if mark and keep_context:
         return own_words(text) + mark + own_words(context)
     if "<" in text and _HTML.search(text):

@@ -18,7 +18,7 @@ import numpy as np
 from uv import find_uv_bin
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.encoders.encoder import cache_folder
+from emolabel_models.encoders.cache import cache_folder
 from emolabel_models.files import replacing
 from emolabel_models.lexicons.lexicon import word_key
 from emolabel_models.lexicons.words import lemmas_of
