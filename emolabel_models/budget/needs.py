@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 
 from emolabel_config.answer import split_labels
 from emolabel_models.budget.guesses import Guesses
-from emolabel_models.budget.sample import sampled_votes
 from emolabel_models.confidence.ballots import Ballots, softmax
 from emolabel_models.confidence.consensus import Consensus, find_consensus
 from emolabel_models.confidence.trust import USUAL_SCORE, Trust
-from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, totals
+from emolabel_models.votes.cells import MISSING, Codes, Floats, Mask, named, totals
 from emolabel_models.votes.levels import Levels
 from emolabel_models.votes.votes import Votes
 
@@ -47,6 +46,8 @@ class Needs:
     calibrated: bool
     """Whether the agreement within the random sample has set the scale of `confidence`."""
     consensus: Consensus
+    label: NDArray[np.object_]
+    """The consensus's, except that the model helps to choose among tied answers."""
 
     @property
     def accuracy(self) -> float:
@@ -57,6 +58,7 @@ class _Doubts(NamedTuple):
     confidence: Floats
     by_model: Mask
     calibrated: bool
+    label: NDArray[np.object_]
 
 
 def find_needs(votes: Votes, guesses: Guesses | None = None) -> Needs:
@@ -78,7 +80,7 @@ def find_needs(votes: Votes, guesses: Guesses | None = None) -> Needs:
     settled = (confidence >= SETTLED_CONFIDENCE) | (count >= MOST_ANSWERS)
     priority = np.where(decided, 0, (1 - confidence + 1e-9) * count.clip(min=1) ** -DIMINISHING)
     reason = _reasons(consensus, decided, count, doubts.by_model)
-    return Needs(votes, priority, reason, confidence, settled, doubts.calibrated, consensus)
+    return Needs(votes, priority, reason, confidence, settled, doubts.calibrated, consensus, doubts.label)
 
 
 def _reasons(consensus: Consensus, decided: Mask, count: Floats, by_model: Mask) -> NDArray[np.object_]:
@@ -99,14 +101,14 @@ def _reasons(consensus: Consensus, decided: Mask, count: Floats, by_model: Mask)
 
 
 def _about_levels(consensus: Consensus, levels: Levels, guesses: Guesses | None) -> _Doubts:
-    belief = consensus.items["confidence"].to_numpy()
+    belief, cells = consensus.items["confidence"].to_numpy(), consensus.items["label"].to_numpy(object)
     if guesses is None:
-        return _Doubts(belief, np.zeros(len(belief), dtype=bool), False)
+        return _Doubts(belief, np.zeros(len(belief), dtype=bool), False, cells)
     decided = consensus.items[list(consensus.names)].to_numpy(float, na_value=np.nan)
     gaps = levels.scaled(np.abs(guesses.about(consensus.ranks.votes.items, levels.names) - decided).T)
     # A gap of a third of the range is usual, and leaves the doubt as it is.
     gap = np.nan_to_num(np.fmax.reduce(gaps), nan=1 / 3)
-    return _Doubts(belief ** (0.5 + 1.5 * gap), gap > 0.5, False)
+    return _Doubts(belief ** (0.5 + 1.5 * gap), gap > 0.5, False, cells)
 
 
 def _about_labels(consensus: Consensus, trust: Trust, guesses: Guesses | None) -> _Doubts:
@@ -122,7 +124,13 @@ def _about_labels(consensus: Consensus, trust: Trust, guesses: Guesses | None) -
         softmax(usual + evidence + text)[label, np.arange(len(label))].reshape(-1, ballots.per_vote).prod(axis=1)
         for text in (by_text, 0)
     )
-    return _Doubts(informed, informed < uninformed - _MODEL_DOUBT, calibrated)
+    cells = consensus.items["label"].to_numpy(object)
+    if guesses and ballots.per_vote == 1:
+        counts = totals(ballots.label * len(label) + ballots.item, size=evidence.size).reshape(evidence.shape)
+        likeliest = np.where(counts == counts.max(axis=0), usual + evidence + by_text, -np.inf).argmax(axis=0)
+        tied = consensus.items["tie"] & (consensus.items["decided_by"] == "votes")
+        cells = np.where(tied, named(likeliest, ballots.votes.answers.names), cells)
+    return _Doubts(informed, informed < uninformed - _MODEL_DOUBT, calibrated, cells)
 
 
 def _labels(ballots: Ballots, cells: pd.Series) -> Codes:
@@ -174,7 +182,7 @@ def _evidence(trust: Trust, shares: Floats) -> tuple[Floats, bool]:
     """
     ballots, luck, same = trust.ballots, shares.T, np.eye(trust.ballots.label_count)
     pairs = _pairs(ballots, np.ones(len(ballots.item), dtype=bool))
-    is_sampled = sampled_votes(ballots.votes)
+    is_sampled = ballots.votes.sampled
     calibrated = bool(np.sum(totals(ballots.votes.item, is_sampled) > 1) >= PAIRS_NEEDED)
     overall = _skill(pairs, shares)
     team = _skill(_pairs(ballots, is_sampled[ballots.vote]), shares) if calibrated else overall

@@ -83,7 +83,8 @@ def evaluate(
     def count(examples: Examples) -> int:
         return len(examples) if is_one else round(examples.weights.sum())
 
-    rows = read_labelled(labelled, scheme, text_column, label_column, spec=floor)
+    read = partial(read_labelled, spec=floor, read=[spec.column for spec in specs.values()])
+    rows = read(labelled, scheme, text_column, label_column)
     scheme, examples = rows.scheme, rows.examples(context=True)
     known = examples.select(answered(examples))
     test, corpus = _unseen(known, saved, scheme), examples.texts
@@ -93,7 +94,7 @@ def evaluate(
     if train is None:
         splits, method = _cross_validation(test), f"{FOLDS}-fold cross-validation"
     else:
-        given = read_labelled(train, scheme, text_column, label_column, second=True, spec=floor).examples(context=True)
+        given = read(train, scheme, text_column, label_column, second=True).examples(context=True)
         has_label, repeated = answered(given), np.isin(given.digests(), test.digests())
         set_aside["training rows that repeat a test text"] = count(given.select(has_label & repeated))
         training = given.select(has_label & ~repeated).in_order()

@@ -13,7 +13,7 @@ from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, need
 from emolabel_models.rankers.conformal import can_cover, fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker, pack_ranker, ranker_identity, save_ranker, unpack_ranker
-from emolabel_models.rankers.own_words import with_context
+from emolabel_models.rankers.own_words import with_cells, with_context
 from emolabel_models.rankers.shortlists import Misses, best_first, emotion_misses, rank_texts
 from emolabel_models.rankers.spec import RankerSpec, fit_ranker, make_ranker
 
@@ -39,5 +39,6 @@ __all__ = [
     "ranker_identity",
     "save_ranker",
     "unpack_ranker",
+    "with_cells",
     "with_context",
 ]

@@ -1,5 +1,6 @@
 """Rankers by name, as `--model` takes them."""
 
+import re
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -21,6 +22,22 @@ _CLASSES = {
     "frequencies": "supervised:FrequencyRanker",
 }
 RANKER_NAMES = tuple(_CLASSES)
+# These are named with a colon and the heading of a column of labels.
+_WITH_COLUMN = {"column": "column:ColumnRanker", "default+column": "column:CombinedRanker"}
+
+
+def split_name(model: str) -> tuple[str, str]:
+    """A ranker's name as its kind and the column that it reads, which is blank for most.
+
+    Args:
+        model: What `--model` was given.
+
+    >>> split_name("Default + column: GPT label"), split_name("column:llm+default"), split_name(" MLP")
+    (('default+column', 'GPT label'), ('default+column', 'llm'), ('mlp', ''))
+    """
+    if found := re.fullmatch(r"(?i)\s*(default *\+ *)?column *:\s*(\S.*?)( *\+ *default)?\s*", model):
+        return "default+column" if found[1] or found[3] else "column", found[2]
+    return model.strip().lower(), ""
 
 
 def ranker_class(name: str) -> type[Ranker]:
@@ -32,7 +49,7 @@ def ranker_class(name: str) -> type[Ranker]:
     >>> ranker_class("frequencies").__name__
     'FrequencyRanker'
     """
-    location = _CLASSES.get(name.strip().lower())
+    location = (_CLASSES | _WITH_COLUMN).get(split_name(name)[0])
     if location is None:
         raise EmoLabelError(f'There is no ranker "{name}". Use one of: {", ".join(RANKER_NAMES)}.')
     found: type[Ranker] = resolve_name(f"{__package__}.{location}")
@@ -45,7 +62,7 @@ def is_ranker_name(model: str | Path) -> bool:
     Args:
         model: What `--model` was given.
     """
-    return isinstance(model, str) and model.strip().lower() in _CLASSES
+    return isinstance(model, str) and (model.strip().lower() in _CLASSES or bool(split_name(model)[1]))
 
 
 def needs_labels(model: str | Path) -> bool:

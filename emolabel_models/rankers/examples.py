@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from emolabel_config.answer import NO_EMOTION, Answer, join_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
+from emolabel_models.rankers.own_words import COLUMN_MARK
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -120,7 +121,9 @@ class Examples:
 
     def digests(self) -> NDArray[np.uint64]:
         """A number for each text that is the same in every run, and for every copy of the text."""
-        hashes = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in self.texts)
+        hashes = (
+            hashlib.blake2b(text.partition(COLUMN_MARK)[0].encode(), digest_size=8).digest() for text in self.texts
+        )
         return np.frombuffer(b"".join(hashes), "<u8")
 
     def folds(self, count: int) -> Integers:

@@ -1,5 +1,6 @@
 """Files of labelled texts: `read_labelled` reads one, and `train` is the function behind `emolabel train`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import isnan
 from pathlib import Path
@@ -9,16 +10,17 @@ import pandas as pd
 from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, SchemeLike, as_scheme, scheme_from_labels
-from emolabel_models.phrases import listed
+from emolabel_models.phrases import listed, option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.emotion_columns import answers_by_row, emotion_columns
 from emolabel_models.rankers.examples import Examples, answer_in, clean_texts, spell_answer
 from emolabel_models.rankers.model_file import save_ranker
 from emolabel_models.rankers.multilabel import PRESENT, with_neutral
-from emolabel_models.rankers.own_words import with_context
+from emolabel_models.rankers.own_words import with_cells, with_context
 from emolabel_models.rankers.spec import RankerSpec, checked_specs, fit_ranker, make_ranker
-from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table
+from emolabel_models.tables import TEXT_COLUMNS, find_column, read_table, read_texts
 from emolabel_models.tables.columns import column_named
+from emolabel_models.votes.cells import map_cells
 
 Table = str | Path | pd.DataFrame
 
@@ -36,7 +38,7 @@ class Labelled:
     texts: list[str]
     labels: list[str | None]
     in_context: list[str]
-    """The texts joined with their `context` column, if there is one."""
+    """The texts joined with their `context` column, if there is one, and with the cells that rankers read."""
 
     def examples(self, *, context: bool = False) -> Examples:
         return Examples.collect(self.scheme, self.in_context if context else self.texts, self.labels)
@@ -90,6 +92,7 @@ def read_labelled(
     *,
     second: bool = False,
     spec: RankerSpec | None = None,
+    read: Sequence[str] = (),
 ) -> Labelled:
     """Read texts and their answers, such as `emolabel consensus` writes. A label outside the scheme is an error.
 
@@ -102,7 +105,9 @@ def read_labelled(
         label_column: The labels' column, likewise.
         second: `text_column` was named for another file, so this one may call its column text all the same.
         spec: What the answers are for. They must then suit its kind of answer and its levels.
+        read: The columns that other rankers than the spec's read. No such column is taken for the answers.
     """
+    read = [name for name in (*read, spec.column if spec else "") if name]
     texts = (text_column, *["text"] * second) if text_column else TEXT_COLUMNS
     labels = (label_column,) if label_column else _LABEL_COLUMNS
     table = source if isinstance(source, pd.DataFrame) else read_table(source, (*texts, *labels))
@@ -111,11 +116,15 @@ def read_labelled(
         raise EmoLabelError(
             f"{name} is a Label Studio export. Make labelled texts of it with emolabel consensus FILE -o OUT.csv."
         )
-    text_heading = find_column(table, texts[0], texts[1:], "--text-column")
+    text_heading = find_column(table, texts[0], texts[1:], option("text_column"))
+    machines = [heading for name in read if (heading := column_named(table, [name]))]
+    if label_column and column_named(table, [label_column]) in machines:
+        raise EmoLabelError(f"{label_column} cannot be both a ranker and the right answer. Name people's labels.")
+    people = table.drop(columns=machines)
     kind = spec.answer if spec else None
     chosen = make_ranker(spec.model, scheme).scheme if spec and spec.is_saved else scheme and as_scheme(scheme)
-    columns = emotion_columns([each for each in table.columns if each != text_heading], chosen or None)
-    if columns and not label_column and (kind not in (None, "one") or not column_named(table, labels)):
+    columns = emotion_columns([each for each in people.columns if each != text_heading], chosen or None)
+    if columns and not label_column and (kind not in (None, "one") or not column_named(people, labels)):
         chosen = chosen or with_neutral(scheme_from_labels(columns.values()))
         own = {heading: label for heading, label in columns.items() if label in chosen.names}
         if own and kind != "one":  # Each emotion is rated by itself, so the others can be left out.
@@ -123,7 +132,7 @@ def read_labelled(
         answers = answers_by_row(table, columns, chosen)
     else:
         chosen = chosen or as_scheme(DEFAULT_SCHEME)
-        cells = clean_texts(table[find_column(table, labels[0], labels[1:], "--label-column")])
+        cells = clean_texts(table[find_column(people, labels[0], labels[1:], option("label_column"))])
         answers = list(map({cell: answer_in(cell, chosen) for cell in set(cells)}.get, cells))
         if kind == "intensities":
             _check_has_levels(cells, answers, chosen, name)
@@ -135,16 +144,42 @@ def read_labelled(
     if kind == "one" and not chosen.neutral:
         spelt.pop(Answer(), None)
     plain = clean_texts(table[text_heading])
-    labelled = Labelled(chosen, plain, list(map(spelt.get, answers)), in_context(plain, table, text_heading))
+    labelled = Labelled(
+        chosen, plain, list(map(spelt.get, answers)), ranker_inputs(plain, table, text_heading, read, not second)
+    )
     if labelled.set_aside == len(table):
         raise EmoLabelError(f"{name} has no row with both a text and a label. Fill in some labels.")
     return labelled
 
 
-def in_context(texts: list[str], table: pd.DataFrame, text_column: str) -> list[str]:
-    """The `texts` from the `text_column` of a `table`, each joined with its cell of any `context` column."""
-    column = column_named([each for each in table.columns if each != text_column], ["context"])
-    return texts if column is None else list(map(with_context, texts, clean_texts(table[column]), strict=True))
+def table_of_texts(texts: Table | Sequence[str], column: str | None) -> tuple[pd.DataFrame, str]:
+    """`texts` in any form that a user gives them, as a table, and the heading of their `column`."""
+    if isinstance(texts, str | Path):
+        return read_texts(texts, column, option("text_column"))
+    if isinstance(texts, pd.DataFrame):
+        return texts, find_column(texts, column or "text", () if column else TEXT_COLUMNS, option("text_column"))
+    return pd.DataFrame({"text": texts}), "text"
+
+
+def ranker_inputs(
+    texts: list[str], table: pd.DataFrame, text_column: str, columns: Iterable[str] = (), required: bool = True
+) -> list[str]:
+    """Texts as rankers take them: each with its cell of any `context` column, and of the columns that rankers read.
+
+    Args:
+        texts: One for each row of the table.
+        table: The user's.
+        text_column: Where the texts are from.
+        columns: Each ranker's `RankerSpec.column`.
+        required: Whether it is an error to lack one of those.
+    """
+    if context := column_named([each for each in table.columns if each != text_column], ["context"]):
+        texts = list(map(with_context, texts, clean_texts(table[context]), strict=True))
+    for name in dict.fromkeys(filter(None, columns)):
+        if heading := find_column(table, name, option="column:NAME", required=required):
+            cells = map_cells(table[heading], str).tolist()
+            texts = [with_cells(text, {name: cell}) for text, cell in zip(texts, cells, strict=True)]
+    return texts
 
 
 def _check_has_levels(cells: list[str], answers: list[Answer | None], scheme: Scheme, source: str) -> None:

@@ -77,6 +77,9 @@ class MultilabelRanker(Ranker):
         self.base = replace(self.base, scheme=scheme).fit_examples(given)
         return super().fit_examples(examples)
 
+    def _own_words(self, texts: list[str]) -> list[str]:
+        return self.base._own_words(texts)
+
     def adopt_base(self) -> Self:
         """Stand on the base as it is now, with nothing learned on top."""
         base, self._regression = self.base, None

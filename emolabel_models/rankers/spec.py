@@ -11,16 +11,16 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import Kind, as_kind, as_levels
 from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
 from emolabel_models.rankers.base import Ranker
-from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class
+from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class, split_name
 from emolabel_models.rankers.conformal import fit_with_coverage, labels_needed
 from emolabel_models.rankers.examples import Examples
 from emolabel_models.rankers.model_file import load_ranker
-from emolabel_models.rankers.multilabel import MultilabelRanker, check_predictable, for_answer, highest_level
+from emolabel_models.rankers.multilabel import MultilabelRanker, base_of, check_predictable, for_answer, highest_level
 
 
 def _name_or_folder(model: str | Path) -> str:
     if is_ranker_name(model):
-        return str(model).strip().lower()
+        return ":".join(filter(None, split_name(str(model))))
     # Path("./default") prints as "default", which would be taken for the ranker's name.
     return f"./{model}" if is_ranker_name(str(model)) else str(model)
 
@@ -38,14 +38,16 @@ def _level_values(levels: object) -> tuple[int, ...]:
 
 
 def _options_of(model: str | Path) -> list[str]:
-    return list(ranker_class(str(model))().get_params()) if is_ranker_name(model) else []
+    options = ranker_class(str(model))().get_params() if is_ranker_name(model) else ()
+    return [name for name in options if name != "column"]
 
 
 class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     """All that chooses a ranker. A ranker ignores the options that it does not take.
 
     Args:
-        model: A ranker's name, or the folder of a trained one.
+        model: A ranker's name, or the folder of a trained one. "column:NAME" ranks by a column of labels from
+            elsewhere, and "default+column:NAME" by the text too.
         answer: The kind of answer to predict: "one", "several" or "intensities".
         levels: For intensities: the levels, in any form that `as_levels` takes. By default, 0 to 3.
         coverage: The share of shortlists that are to hold the right label. The fit then keeps held-out scores.
@@ -89,6 +91,13 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     def is_saved(self) -> bool:
         """Whether `model` is a trained ranker's folder."""
         return not is_ranker_name(self.model)
+
+    @property
+    def column(self) -> str:
+        """The column whose cells this ranker needs beside the texts, or a blank."""
+        if self.is_saved:
+            return str(base_of(make_ranker(self.model)).get_params().get("column", ""))
+        return split_name(self.model)[1]
 
     @property
     def adapts_to_texts(self) -> bool:
@@ -182,9 +191,11 @@ def make_ranker(model: str | Path = "default", scheme: SchemeLike | None = None,
     """
     (spec,) = checked_specs([model], None, options)
     if is_ranker_name(model):
-        return ranker_class(spec.model)(as_scheme(DEFAULT_SCHEME if scheme is None else scheme), **spec.options)
+        ranker = ranker_class(spec.model)(as_scheme(DEFAULT_SCHEME if scheme is None else scheme), **spec.options)
+        return ranker.offer(column=spec.column)
     if not Path(model).is_dir():
         raise EmoLabelError(
-            f'"{model}" is neither a ranker ({", ".join(RANKER_NAMES)}) nor a folder written by emolabel train.'
+            f'"{model}" is neither a ranker ({", ".join(RANKER_NAMES)}, column:NAME, default+column:NAME) '
+            "nor a folder written by emolabel train."
         )
     return load_ranker(model, None if scheme is None else as_scheme(scheme))

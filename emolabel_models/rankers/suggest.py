@@ -11,10 +11,9 @@ from emolabel_config.schemes import SchemeLike
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.conformal import counted_labels
 from emolabel_models.rankers.examples import clean_texts
-from emolabel_models.rankers.labelled import Table, in_context, read_labelled
+from emolabel_models.rankers.labelled import Table, ranker_inputs, read_labelled, table_of_texts
 from emolabel_models.rankers.shortlists import best_among, check_length, fixed_length, shortlist_lengths
 from emolabel_models.rankers.spec import checked_specs, fit_ranker
-from emolabel_models.tables import TEXT_COLUMNS, find_column, read_texts
 
 _BATCH = 4_096
 _SCORE_DIGITS = 4
@@ -68,9 +67,9 @@ def suggest(
     if train is not None:
         labelled = read_labelled(train, scheme, text_column, label_column, second=True, spec=spec)
         scheme, examples = labelled.scheme, labelled.examples(context=True)
-    table, column = _table_of(texts, text_column)
+    table, column = table_of_texts(texts, text_column)
     _check_free(table, table.columns[table.columns.astype(str).str.fullmatch(r"(suggestion|score)_\d+")])
-    corpus = in_context(clean_texts(table[column]), table, column)
+    corpus = ranker_inputs(clean_texts(table[column]), table, column, [spec.column])
     ranker = fit_ranker(spec, scheme, examples, corpus)
     own_columns = _label_columns(ranker, spec.answer)
     _check_free(table, own_columns)
@@ -116,11 +115,3 @@ def _label_columns(ranker: Ranker, answer: str) -> dict[str, int]:
 def _check_free(table: pd.DataFrame, headings: Iterable[str]) -> None:
     if clashes := [heading for heading in headings if heading in table.columns]:
         raise EmoLabelError(f"The texts already have a {clashes[0]} column. Remove or rename such columns.")
-
-
-def _table_of(texts: Table | Sequence[str], column: str | None) -> tuple[pd.DataFrame, str]:
-    if isinstance(texts, str | Path):
-        return read_texts(texts, column)
-    if isinstance(texts, pd.DataFrame):
-        return texts, find_column(texts, column or "text", () if column else TEXT_COLUMNS, "text_column=")
-    return pd.DataFrame({"text": texts}), "text"

@@ -11,7 +11,8 @@ from emolabel_scripts.options import LabelsOption, SchemeOption, chosen_scheme
 
 MODEL_HELP = (
     "default, pre-we, pre-we-ultradense, pre-we-vsm, pre-ml, count-word-emo, emo-lexicon, naive-bayes, mlp, "
-    "frequencies, or a folder from emolabel train."
+    "frequencies, column:NAME (a column of labels from elsewhere), default+column:NAME, "
+    "or a folder from emolabel train."
 )
 _COLUMNS, _RANKER = "Columns", "Options of particular rankers"
 
@@ -44,6 +45,9 @@ EncoderOption = Annotated[
         rich_help_panel=_RANKER,
     ),
 ]
+TextColumnOption = Annotated[
+    str | None, typer.Option("--text-column", metavar="NAME", help="The texts' column.", rich_help_panel=_COLUMNS)
+]
 TrainOption = Annotated[
     Path | None, typer.Option("--train", metavar="LABELLED", help="Learn from these labelled texts first.")
 ]
@@ -64,10 +68,7 @@ class Fitting:
         str | None,
         typer.Option("--levels", metavar="A,B,C", help="The levels of intensities, lowest first. Default: 0 to 3."),
     ] = None
-    text_column: Annotated[
-        str | None,
-        typer.Option("--text-column", metavar="NAME", help="The texts' column.", rich_help_panel=_COLUMNS),
-    ] = None
+    text_column: TextColumnOption = None
     label_column: Annotated[
         str | None,
         typer.Option("--label-column", metavar="NAME", help="The labels' column.", rich_help_panel=_COLUMNS),
