@@ -7,6 +7,7 @@
 - Did the suggestions save time, or sway people? `measure_effects`.
 - What do I send to the client? `write_report`.
 - How do I publish the corpus? `write_release`.
+- How do I label a large corpus on a budget? `choose_next`, then `label_texts` and `estimate_shares`.
 - Which labels fit these texts? `suggest`, `train` and `evaluate`, or `make_ranker` and `rank_texts`.
 """
 

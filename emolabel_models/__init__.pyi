@@ -1,6 +1,9 @@
 from .agreement.coefficients import fleiss_kappa, krippendorff_alpha
 from .agreement.estimate import Estimate
 from .agreement.summary import Agreement, measure_agreement
+from .budget.machine_labels import MachineLabels, label_texts
+from .budget.next_items import NextItems, choose_next
+from .budget.shares import Shares, estimate_shares
 from .confidence.consensus import Consensus, find_consensus
 from .confidence.ranks import Ranks, rank_annotators
 from .confidence.translations import project_labels
@@ -22,14 +25,20 @@ __all__ = [
     "Consensus",
     "Effects",
     "Estimate",
+    "MachineLabels",
+    "NextItems",
     "Ranks",
     "Release",
+    "Shares",
     "Votes",
     "annotations_from_tasks",
+    "choose_next",
+    "estimate_shares",
     "evaluate",
     "find_consensus",
     "fleiss_kappa",
     "krippendorff_alpha",
+    "label_texts",
     "load_ranker",
     "make_ranker",
     "measure_agreement",

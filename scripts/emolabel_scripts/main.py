@@ -18,6 +18,7 @@ COMMANDS = {
     "Start here": ("demo", "doctor"),
     "Suggest in Label Studio": ("serve", "connect", "preannotate", "config", "worker", "model"),
     "Run a study": ("init", "create", "status", "pull", "redeal", "adjudicate"),
+    "Label on a budget": ("next", "label", "shares"),
     "Analyse annotations": ("agreement", "rank", "consensus", "effects", "report", "release"),
     "Rank texts offline": ("suggest", "train", "evaluate"),
 }
