@@ -9,6 +9,7 @@ x-emolabel: &emolabel
     BASIC_AUTH_PASS: ${BASIC_AUTH_PASS:?Set BASIC_AUTH_PASS in .env}
     LABEL_STUDIO_URL: http://label-studio:8080
     LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:-}
+    LABEL_STUDIO_HOST: http://127.0.0.1:8080  # Where people open it, for the links on the manager's page.
     EMOLABEL_BACKEND_URL: http://emolabel.localhost:9090
     EMOLABEL_REDIS_URL: ${EMOLABEL_REDIS_URL:-}
 

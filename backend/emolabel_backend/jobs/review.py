@@ -16,6 +16,8 @@ from emolabel_backend.models.status import ERASURES, REVIEWS, Erasure, Review, l
 from emolabel_backend.models.versions import adapt, retrain, training_is_due, unlearn, wants_texts
 from emolabel_backend.state.interface import Change, StoreUnavailableError, drop_table
 from emolabel_backend.state.marks import CHANGED, DELETED_FROM, TRAINING_REQUESTED, combined, marks_of
+from emolabel_backend.studies.dashboard import DASHBOARDS, EVIDENCE
+from emolabel_backend.studies.orders import dropped_orders
 from emolabel_backend.studies.record import SUMMARIES
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders import language_notice
@@ -42,17 +44,15 @@ class ReviewJob:
     def due(self) -> list[str]:
         store, now, groups = self._store, time.monotonic(), self._directory.current().groups
         marks, requests, reviews = CHANGED.read(store), TRAINING_REQUESTED.read(store), REVIEWS.read(store)
+        shown = store.keys(DASHBOARDS.name)
 
         def is_due(group: Group) -> bool:
             last = reviews.get(group.model_key, Review())
             is_requested = not last.problem and last.requests != combined(requests, group.names)
             has_rested = now >= self._rest_until.get(group.model_key, now)
             can_read_more = bool(last.notice and not last.problem) and not language_notice()
-            return (
-                is_requested
-                or can_read_more
-                or (has_rested and bool(last.problem or last.changes != combined(marks, group.names)))
-            )
+            is_behind = last.changes != combined(marks, group.names) or group.name not in shown
+            return is_requested or can_read_more or (has_rested and bool(last.problem or is_behind))
 
         return [name for name, group in groups.items() if is_due(group)]
 
@@ -82,6 +82,7 @@ class ReviewJob:
 
     def _review(self, group: Group, review: Review, requested: bool) -> list[Change]:
         # It brings pandas, which a backend at rest can do without.
+        from emolabel_backend.studies.dashboard_figures import dashboard_changes
         from emolabel_backend.studies.study import Study
 
         _use_one_core()
@@ -89,6 +90,7 @@ class ReviewJob:
         study = Study(self._store, group.name, "erase")
         group = self._erase(group, study, deletions)
         study.update_standings()
+        self._store.write(dashboard_changes(study))
         labels = study.training_labels()
         review.annotations, review.labels = len(study.votes), len(labels.consensus)
         review.earned_seeds = len(study.consensus.new_seeds) if study.consensus else 0
@@ -115,7 +117,9 @@ class ReviewJob:
         if (done.tasks, done.examples) != (last.tasks, last.examples):
             fetched = [drop_table(Mirror(uid).linked_texts) for uid in group.projects]
             store.write([*unlearn(self._directory, group, {*study.ranker_texts(rows), *examples}), *fetched])
-        store.write([Change(SUMMARIES, group.name, None)])  # It quotes the sentences of training rounds.
+        quoting_texts = [Change(table, group.name, None) for table in (SUMMARIES, DASHBOARDS.name, EVIDENCE.name)]
+        downloads = dropped_orders(store, lambda order: order.study == group.name and order.call == "download")
+        store.write([*quoting_texts, *downloads])
         store.erase_traces()
         store.write([ERASURES.put(group.name, done)])
         return self._directory.current().groups[group.name]

@@ -11,6 +11,7 @@ from huey.serializer import JSONSerializer
 from redis import ConnectionPool, RedisError
 
 from emolabel_backend.backend import Backend
+from emolabel_backend.jobs.orders import OrderJob
 from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.logs import log_failure
@@ -34,7 +35,7 @@ class Job(Protocol):
 def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
     fetch_in_background()
-    jobs: list[Job] = [ReviewJob(backend)]
+    jobs: list[Job] = [ReviewJob(backend), OrderJob(backend, publishes=True), OrderJob(backend, publishes=False)]
     if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob
         from emolabel_backend.jobs.deal import DealJob, NeedsJob

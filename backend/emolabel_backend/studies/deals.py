@@ -61,6 +61,8 @@ class Outcome:
     manager_page: str | None = None
     on_demand: bool = False
     """Whether the backend goes on dealing while people work. The projects' tasks are then those dealt so far."""
+    answers_wanted: int = 0
+    """If so, how many it will ask for at most."""
     budget: int | None = None
     sampled_texts: int = 0
     """How many texts an adaptive study's random sample has."""
@@ -245,6 +247,7 @@ def _outcome(
         pages={person: own.page for person, own in links.items()},
         manager_page=f"{session.settings.backend}/manager/{session.created().name}" if session and links else None,
         on_demand=plan.on_demand,
+        answers_wanted=plan.budget or plan.texts * plan.labels_per_text,
         budget=plan.budget,
         sampled_texts=len(plan.sample),
     )

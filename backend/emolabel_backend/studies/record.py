@@ -18,7 +18,9 @@ from emolabel_backend.models.status import ERASURES, REVIEWS
 from emolabel_backend.models.versions import LEARNED, TRAINED_ON, drop_histories
 from emolabel_backend.state.interface import Change, Store, Table, drop_table
 from emolabel_backend.state.marks import CHANGED, DELETED_FROM, REVISION, TRAINING_REQUESTED, mark
+from emolabel_backend.studies.dashboard import DASHBOARDS, EVIDENCE
 from emolabel_backend.studies.imports import Filling
+from emolabel_backend.studies.orders import dropped_orders
 from emolabel_backend.studies.standings import STANDINGS
 from emolabel_config.answer import join_labels, split_labels
 from emolabel_config.question import Question
@@ -249,7 +251,8 @@ def forget(directory: Directory, group: Group) -> None:
         *drop_histories(directory, models),
         *map(REVIEWS.drop, models),
     ]
-    changes += [table.drop(name) for table in (ERASURES, FETCH_PROBLEMS) for name in names]
+    changes += [table.drop(name) for table in (ERASURES, FETCH_PROBLEMS, DASHBOARDS, EVIDENCE) for name in names]
+    changes += dropped_orders(store, lambda order: order.study in names)
     changes += [Change(table, name, None) for table in _TABLES_BY_NAME for name in names]
     tables = [table for uid in group.projects for table in Mirror(uid).tables]
     store.write([*changes, *map(drop_table, [*tables, *_tables_of(group.name)])])
