@@ -94,9 +94,11 @@ SECRETS = "secrets"
 SUMMARIES = "summaries"
 FILES = "files"
 HANDS, DEALING = "hands", "dealing"
+GUEST_TABLES = ("guests", "guest-queues", "guest-outbox", "guest-import", "join-secret")
 OWN_TABLES: tuple[str, ...] = (
     HANDS,
     DEALING,
+    *GUEST_TABLES,
 )
 """The tables that each study has for itself, and that its folder keeps a copy of. See `own_table`."""
 

@@ -13,7 +13,7 @@ from emolabel_backend.label_studio.rows import read_rows
 from emolabel_backend.label_studio.sync import sync_project
 from emolabel_backend.models.directory import ROSTERS
 from emolabel_backend.models.groups import Member, Roster
-from emolabel_backend.state.interface import Store, StoreUnavailableError, Table
+from emolabel_backend.state.interface import Store, StoreUnavailableError, Table, drop_table
 from emolabel_backend.state.sqlite import SqliteStore
 from emolabel_backend.studies.client import BackendClient, study_lock
 from emolabel_backend.studies.folder import open_folder, study_folder, waiting_for
@@ -29,6 +29,7 @@ from emolabel_backend.studies.hosted import (
 )
 from emolabel_backend.studies.projects import find_projects
 from emolabel_backend.studies.record import (
+    GUEST_TABLES,
     KNOWN_LABELS,
     LEDGERS,
     PLANS,
@@ -36,6 +37,7 @@ from emolabel_backend.studies.record import (
     Record,
     copy_study,
     discard_plan,
+    own_table,
     register,
 )
 from emolabel_backend.studies.study import Study
@@ -139,6 +141,8 @@ class Session:
     def copy_to_folder(self) -> None:
         """Leave in the folder all that it would take to restore the backend."""
         if self.backend and self.folder and self.record:
+            # What has left these, such as an answer that was delivered and then deleted, must leave the copy too.
+            self.folder.write(drop_table(own_table(self.record.name, what)) for what in GUEST_TABLES[1:-1])
             copy_study(self.backend, self.folder, self.record.name)
 
     def give_files_to_backend(self, record: Record) -> None:
