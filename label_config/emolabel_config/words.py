@@ -47,10 +47,6 @@ class Words:
     no_score: str = "No score yet"
     updated: str = "Updated every {} answers"
     # The guests' page.
-    consent: str = (
-        "You will read short texts and say which emotions they express. Your answers, the time that they take and "
-        "any worker id in your link are stored. You can stop at any time."
-    )
     agree: str = "I agree, and take part"
     instructions: str = "Instructions"
     start: str = "Start"
@@ -72,6 +68,9 @@ class Words:
     away: str = "Welcome back. Your answers so far are saved."
     full: str = "This study has no free place just now."
     code: str = "Your completion code"
+    code_elsewhere: str = (
+        "Your code is shown in the browser that you worked in. If that is lost, ask the study's manager."
+    )
     hand_in: str = "Complete the study"
 
 

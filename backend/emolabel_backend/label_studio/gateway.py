@@ -237,20 +237,23 @@ class Gateway(Connection):
                 )
             time.sleep(_IMPORT_POLL_SECONDS)
 
+    def delete_tasks(self, project_id: int, task_ids: Sequence[int], where: Sequence[Filter] = ()) -> None:
+        """Delete those of the tasks that meet every condition in `where`, with their annotations."""
+        selection: dict[str, Any] = {
+            "selected_items": {"all": False, "included": list(task_ids)},
+            "filters": {"conjunction": "and", "items": list(where)},
+        }
+        if task_ids:
+            self.call(object, self.client.actions.create, id="delete_tasks", project=project_id, **selection)
+
     def delete_untouched_tasks(self, project_id: int, task_ids: Sequence[int]) -> None:
         """Delete those of the tasks that have no annotation, as the server sees them then."""
-        if not task_ids:
-            return
         untouched = [
             task_filter("annotators", "empty", True, "List"),
             task_filter("total_annotations", "equal", 0),
             task_filter("cancelled_annotations", "equal", 0),
         ]
-        selection: dict[str, Any] = {
-            "selected_items": {"all": False, "included": list(task_ids)},
-            "filters": {"conjunction": "and", "items": untouched},
-        }
-        self.call(object, self.client.actions.create, id="delete_tasks", project=project_id, **selection)
+        self.delete_tasks(project_id, task_ids, untouched)
 
     def counts(self, project_id: int, where: Sequence[Filter] = ()) -> TaskCounts:
         """Count a project's tasks, or those that meet every condition in `where`."""

@@ -129,21 +129,26 @@ def _keys(states: pd.DataFrame) -> set[str]:
 def _decode(
     store: Store, mirror: Mirror, keys: Iterable[str], question: Question | None, columns: Collection[str] | None = None
 ) -> pd.DataFrame:
-    parts = []
-    for part in list(batched(sorted(keys), _RECORDS_A_READ)) or [()]:
-        records = store.get_many(mirror.annotations, part) if part else {}
-        tasks = list(map(json.loads, records.values()))
-        index = pd.DataFrame(
-            {
-                "annotation_id": np.array([task["annotations"][0]["id"] for task in tasks], np.int64),
-                "task_id": np.array([task["id"] for task in tasks], np.int64),
-                "changed_at": np.array([key.partition("/")[2].lstrip("0") for key in records], np.float64),
-                "was_cancelled": np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
-            }
-        )
-        rows = _answers(tasks, index, question) if question else index.assign(**{TURN: -1})
-        parts.append(rows[[name for name in rows if not columns or name in columns]])
-    return stacked(parts)
+    parts = list(batched(sorted(keys), _RECORDS_A_READ)) or [()]
+    found = (store.get_many(mirror.annotations, part) if part else {} for part in parts)
+    return stacked([decode_records(records.items(), question, columns) for records in found])
+
+
+def decode_records(
+    records: Collection[tuple[str, bytes]], question: Question | None, columns: Collection[str] | None = None
+) -> pd.DataFrame:
+    """The rows of what `Mirror.record` wrote, with only these `columns` if any are named."""
+    tasks = [json.loads(value) for _, value in records]
+    index = pd.DataFrame(
+        {
+            "annotation_id": np.array([task["annotations"][0]["id"] for task in tasks], np.int64),
+            "task_id": np.array([task["id"] for task in tasks], np.int64),
+            "changed_at": np.array([key.partition("/")[2].lstrip("0") for key, _ in records], np.float64),
+            "was_cancelled": np.array([task["annotations"][0]["was_cancelled"] for task in tasks], np.bool_),
+        }
+    )
+    rows = _answers(tasks, index, question) if question else index.assign(**{TURN: -1})
+    return rows[[name for name in rows if not columns or name in columns]]
 
 
 def _answers(tasks: list[dict[str, Any]], index: pd.DataFrame, question: Question) -> pd.DataFrame:

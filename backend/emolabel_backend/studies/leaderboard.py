@@ -2,7 +2,7 @@
 
 import hmac
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import count, product
 from typing import Literal
@@ -13,7 +13,8 @@ from emolabel_backend.label_studio.mirror import DETAILS
 from emolabel_backend.models.groups import Group
 from emolabel_backend.state.interface import Store
 from emolabel_backend.studies.record import secret_of
-from emolabel_backend.studies.standings import STANDINGS, Standing
+from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, STANDINGS, Standing
+from emolabel_config.words import Words
 
 Purpose = Literal["panel", "board", "pseudonym"]
 
@@ -56,12 +57,15 @@ class Identities:
         """A different one for each. Where two draw the same, the later takes the next that is free."""
         owners: dict[str, str] = {}
         for annotator in annotators:
-            drawn = int(self._token("pseudonym", annotator), 16)
-            laps = ("" if lap == 1 else f" {lap}" for lap in count(1))
-            places = range(drawn, drawn + len(_PSEUDONYMS))
-            candidates = (_PSEUDONYMS[place % len(_PSEUDONYMS)] + lap for lap in laps for place in places)
-            owners[next(name for name in candidates if name not in owners)] = annotator
+            owners[self.pseudonym(annotator, owners)] = annotator
         return {annotator: name for name, annotator in owners.items()}
+
+    def pseudonym(self, annotator: str, taken: Container[str]) -> str:
+        drawn = int(self._token("pseudonym", annotator), 16)
+        laps = ("" if lap == 1 else f" {lap}" for lap in count(1))
+        places = range(drawn, drawn + len(_PSEUDONYMS))
+        candidates = (_PSEUDONYMS[place % len(_PSEUDONYMS)] + lap for lap in laps for place in places)
+        return next(name for name in candidates if name not in taken)
 
     def _token(self, purpose: Purpose, annotator: str) -> str:
         return hmac.new(self._secret, f"{purpose}/{self._name}/{annotator}".encode(), "sha256").hexdigest()[:32]
@@ -100,6 +104,12 @@ class Player:
     @property
     def level(self) -> int:
         return self.standing.checkpoints[-1].level if self.standing.checkpoints else 1
+
+
+def level_names(words: Words) -> list[str]:
+    """One for each level, and blank where a study's own words have too few."""
+    names = [name.strip() for name in words.level_names.split(",")]
+    return [*names, *[""] * len(LEVEL_THRESHOLDS)][: len(LEVEL_THRESHOLDS) + 1]
 
 
 def leaderboard(store: Store, group: Group) -> list[Player]:

@@ -1,13 +1,12 @@
 """What annotators reach by their own links: the panel on the labelling screen, and the leaderboard."""
 
 from http import HTTPStatus
-from itertools import chain, repeat
 
 from flask import Blueprint, Response, render_template
 
 from emolabel_backend.backend import Backend
 from emolabel_backend.models.status import staleness, title_of
-from emolabel_backend.studies.leaderboard import Identities, Purpose, leaderboard
+from emolabel_backend.studies.leaderboard import Identities, Purpose, leaderboard, level_names
 from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, ROUND
 from emolabel_backend.web.guard import RefusedError
 from emolabel_backend.web.guests import guest_routes
@@ -24,8 +23,7 @@ def annotator_routes(backend: Backend) -> Blueprint:
             players, identities = leaderboard(store, group), Identities(store, name)
             if me := next((each for each in players if identities.owns(each.annotator, purpose, token)), None):
                 words = words_for("one", group.roster.words if group.roster else {})
-                level_names = chain(map(str.strip, words.level_names.split(",")), repeat(""))
-                levels = list(zip(level_names, (0, *LEVEL_THRESHOLDS), strict=False))
+                levels = list(zip(level_names(words), (0, *LEVEL_THRESHOLDS), strict=True))
                 return render_template(
                     template,
                     title=title_of(store, group),
