@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 from emolabel_config.answer import NO_EMOTION, Answer, join_labels, split_labels
 from emolabel_config.emotions import known_emotion, label_key
 from emolabel_config.errors import EmoLabelError
+from emolabel_config.kinds import Kind
 from emolabel_models.phrases import listed
-from emolabel_models.votes.cells import NO_VALUE, Codes, Floats, Mask, as_text, factorize, named
+from emolabel_models.votes.cells import NO, NO_VALUE, YES, Codes, Floats, Mask, as_text, factorize, named
 
 type LevelKind = Literal["intensities", "ratings"]
 
@@ -68,14 +69,45 @@ class Levels:
 
     def spelt(self, numbers: Floats) -> NDArray[np.object_]:
         """Each column of `numbers` as one cell, which is empty where nothing is rated."""
-        pattern, examples = patterns(numbers)
-        cells = []
-        for answer in numbers[:, examples].T.tolist():
-            rated = {name: level for name, level in zip(self.names, answer, strict=True) if level == level}
-            kept = {name: level for name, level in rated.items() if level or self.kind == "ratings"}
-            bare = self.kind == "ratings" and len(answer) == 1
-            cells.append("" if not rated else as_text(answer[0]) if bare else spell_levels(kept))
-        return named(pattern, cells)
+        return spell_answers(numbers, self.names, self.kind, bare=self.kind == "ratings" and len(self.names) == 1)
+
+
+def level_answers(numbers: Floats, names: Sequence[str], kind: Kind) -> tuple[Codes, list[Answer | None]]:
+    """What a table with a column for each emotion or scale says: each row's code, and the answer of each code.
+
+    An emotion at 0 is no part of an answer. What was not rated has the level NaN, and a blank row is None.
+
+    Args:
+        numbers: What `read_levels` made of those columns.
+        names: The emotion or scale of each.
+        kind: The kind of answer.
+    """
+    pattern, examples = patterns(numbers)
+    return pattern, [
+        None
+        if np.isnan(row).all()
+        else Answer({name: level for name, level in zip(names, row, strict=True) if level or kind == "ratings"})
+        for row in numbers[:, examples].T.tolist()
+    ]
+
+
+def spell_answers(numbers: Floats, names: Sequence[str], kind: Kind, bare: bool = False) -> NDArray[np.object_]:
+    """The `level_answers` of these `numbers`, `names` and `kind`, as one cell for each row.
+
+    A `bare` cell is just the number of a single scale.
+
+    >>> spell_answers(np.array([[2, 0, np.nan], [np.nan, 0, np.nan]]), ["anger", "fear"], "intensities").tolist()
+    ['anger=2', 'neutral', '']
+    """
+
+    def spelt(answer: Answer) -> str:
+        rated = {name: level for name, level in answer.items() if level == level}
+        if bare:
+            return as_text(rated[names[0]])
+        return spell_levels(rated) if kind in _PREFIXES else str(Answer(n for n in rated if rated[n] > 0))
+
+    pattern, answers = level_answers(numbers, names, kind)
+    return named(pattern, ["" if answer is None else spelt(answer) for answer in answers])
 
 
 def level_column(kind: LevelKind, name: str) -> str:
@@ -162,8 +194,10 @@ def patterns(numbers: Floats | Mask) -> tuple[Codes, Codes]:
 
 
 def _number(text: str) -> float:
-    """NaN for a gap, and infinity for what is no number."""
+    """NaN for a gap, 1 and 0 for a tick and its absence, and infinity for what is no number."""
+    if (key := label_key(text)) in YES | NO:
+        return float(key in YES)
     try:
-        return np.nan if label_key(text) in NO_VALUE else float(text.replace(",", ".").replace("−", "-"))
+        return np.nan if key in NO_VALUE else float(text.replace(",", ".").replace("−", "-"))
     except ValueError:
         return np.inf

@@ -29,6 +29,7 @@ from emolabel_models.votes.levels import (
     parse_levels,
     patterns,
     read_levels,
+    spell_answers,
     spell_levels,
 )
 from emolabel_models.votes.votes import Votes
@@ -133,14 +134,7 @@ def _from_columns(votes: Votes, table: pd.DataFrame) -> pd.Series | None:
     found = {name: column_named(table, [name, level_column(levels.kind, name)] if levels else [name]) for name in names}
     if not (columns := {name: column for name, column in found.items() if column is not None}):
         return None
-    numbers = read_levels(table, list(columns.values()))
-    pattern, examples = patterns(numbers)
-    cells = []
-    for row in numbers[:, examples].T:
-        kept = ~np.isnan(row) if votes.kind == "ratings" else row > 0
-        answer = Answer(dict(compress(zip(columns, row.tolist(), strict=True), kept)))
-        cells.append("" if np.isnan(row).all() else spell_levels(answer) if levels else str(answer))
-    return pd.Series(named(pattern, cells))
+    return pd.Series(spell_answers(read_levels(table, list(columns.values())), list(columns), votes.kind))
 
 
 def _holds_labels(table: pd.DataFrame, column: str, role: str, scheme: Scheme | None) -> bool:

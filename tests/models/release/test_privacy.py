@@ -27,7 +27,7 @@ def test_contacts_are_masked_and_listed(thing, mask, sentence):
     [
         *("On 2024-03-01 or 1.3.2024 at 10:30", "From 1999-2004", "It cost 1 000 000 or $1,250,000.50", "3.14159265"),
         *("Order 48213377", "1 2 3 4 5 6 7 8 9", "500-1000 people", "and/or w. him @ home", "10000000000 times"),
-        *("Ana was sad", "It is over.Be/have", "1083424019283746816"),
+        *("Ana was sad", "It is over.Be/have", "1083424019283746816", "He hit .250/.330/.460", "0-0-0-10-0-0-01-0"),
     ],
 )
 def test_dates_amounts_and_words_stay(text):
