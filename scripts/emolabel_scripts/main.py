@@ -17,7 +17,7 @@ from emolabel_scripts.option_groups import with_groups_expanded
 COMMANDS = {
     "Start here": ("demo", "doctor"),
     "Suggest in Label Studio": ("serve", "connect", "preannotate", "config", "worker", "model"),
-    "Run a study": ("init", "create", "status", "pull", "redeal", "adjudicate"),
+    "Run a study": ("init", "create", "status", "pull", "redeal", "adjudicate", "revoke"),
     "Label on a budget": ("next", "label", "shares"),
     "Analyse annotations": ("agreement", "rank", "consensus", "effects", "report", "release"),
     "Rank texts offline": ("suggest", "train", "evaluate"),

@@ -97,7 +97,11 @@ def _print_links(outcome: Outcome) -> None:
     say(_headline(outcome))
     if outcome.on_demand:
         _print_dealing(outcome)
-    people = dict.fromkeys(project.annotator for project in outcome.projects)
+    if outcome.join_url:
+        say(f"\nGuests join by this link: {outcome.join_url}")
+    for person, link in outcome.private_links.items():
+        say(f"\n{person}\n  Their private link: {link}")
+    people = dict.fromkeys(project.annotator for project in outcome.projects if project.stage != "guests")
     for person in (person for person in people if person not in outcome.departed):
         say(f"\n{person}")
         own = [project for project in outcome.projects if project.annotator == person]

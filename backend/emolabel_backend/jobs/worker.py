@@ -11,6 +11,7 @@ from huey.serializer import JSONSerializer
 from redis import ConnectionPool, RedisError
 
 from emolabel_backend.backend import Backend
+from emolabel_backend.jobs.guests import DeliveryJob, GuestsJob
 from emolabel_backend.jobs.orders import OrderJob
 from emolabel_backend.jobs.review import ReviewJob
 from emolabel_backend.label_studio.linked_texts import own_gateway
@@ -36,11 +37,13 @@ def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
     fetch_in_background()
     jobs: list[Job] = [ReviewJob(backend), OrderJob(backend, publishes=True), OrderJob(backend, publishes=False)]
+    jobs.append(GuestsJob(backend))
     if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob
         from emolabel_backend.jobs.deal import DealJob, NeedsJob
 
         jobs += CatchUpJob(backend, gateway), DealJob(backend, gateway), NeedsJob(backend)
+        jobs.append(DeliveryJob(backend, gateway))
     for job in jobs:
         threading.Thread(target=_work, args=(backend, job), name=job.name, daemon=True).start()
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from emolabel_backend.studies.folder import study_folder
+from emolabel_backend.studies.guests.links import join_url, private_links
 from emolabel_backend.studies.hosted import Hosted, downloaded_version, unpacked
 from emolabel_backend.studies.leaderboard import Links
 from emolabel_backend.studies.projects import check_name_is_free, find_projects, step_name
@@ -66,6 +67,10 @@ class Outcome:
     budget: int | None = None
     sampled_texts: int = 0
     """How many texts an adaptive study's random sample has."""
+    join_url: str | None = None
+    """The one link for guests."""
+    private_links: dict[str, str] = field(default_factory=dict)
+    """Those of named annotators who label on the guests' page."""
 
 
 def create_study(source: Path | Hosted, *, dry_run: bool = False, voice: Voice = SILENT) -> Outcome:
@@ -202,7 +207,22 @@ def _carry_out(session: Session, plan: Plan, notes: list[str], dry_run: bool) ->
     known = {*session.accounts.values(), *plan.departed}
     if absent := [person for person in plan.with_projects if person not in known]:
         notes = [*notes, f"No account yet for {', '.join(absent)}: they must sign up with that very address."]
-    return _outcome(plan, earlier, session.material, session.notes + notes, session, links)
+    outcome = _outcome(plan, earlier, session.material, session.notes + notes, session, links)
+    return outcome if dry_run or not session.settings.guests else _with_guests(outcome, session)
+
+
+def _with_guests(outcome: Outcome, session: Session) -> Outcome:
+    store, name, settings = session.store, session.created().name, session.settings
+    named, links = set(settings.annotators).difference(outcome.departed), private_links(store, name, settings)
+    outcome = replace(
+        outcome,
+        join_url=join_url(store, name, settings),
+        private_links={person: link for person, link in links.items() if person in named},
+        pages={person: page for person, page in outcome.pages.items() if person in settings.annotators},
+        manager_page=f"{settings.backend}/manager/{name}",
+    )
+    session.copy_to_folder()
+    return outcome
 
 
 def _outcome(

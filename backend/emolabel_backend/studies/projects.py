@@ -120,7 +120,8 @@ def step_name(plan: Plan, batch: Batch) -> str:
 def _make(gateway: Gateway, record: Record, batch: Batch, settings: dict[str, str]) -> Project:
     step = step_name(record.plan, batch)
     name = record.plan.name[: max(_NAME_KEPT, TITLE_LENGTH - len(f": {step}, {batch.annotator}"))]
-    description = f"{record.plan.name}: {step}. Only {batch.annotator} labels here. {_mark(record, batch)}"
+    owner = "The backend stores guests' answers" if batch.stage == "guests" else f"Only {batch.annotator} labels"
+    description = f"{record.plan.name}: {step}. {owner} here. {_mark(record, batch)}"
 
     def create() -> Project:
         return gateway.create_project(

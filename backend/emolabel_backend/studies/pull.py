@@ -14,6 +14,7 @@ from emolabel_backend.models.history import ModelStatus
 from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.folder import open_folder
 from emolabel_backend.studies.hosted import Hosted
+from emolabel_backend.studies.payments import Payment, payments
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study
 from emolabel_backend.studies.top_up import why_it_cannot_deal
@@ -33,6 +34,7 @@ class Status:
     progress: Progress
     model: ModelStatus | None
     notes: list[str]
+    guests: list[Payment]
 
 
 def read_status(path: Path, voice: Voice = SILENT) -> Status:
@@ -54,7 +56,7 @@ def read_status(path: Path, voice: Voice = SILENT) -> Status:
             model = session.backend.model(record.name)
             if by_jobs and not record.ledger.closed:
                 notes += filter(None, [why_it_cannot_deal(session.backend, session.gateway)])
-    return Status(session.settings.name, progress, model, notes)
+        return Status(session.settings.name, progress, model, notes, payments(study))
 
 
 def pull_study(study: Path | Hosted, voice: Voice = SILENT) -> tuple[Pulled, Path | None]:

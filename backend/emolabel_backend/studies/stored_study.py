@@ -12,6 +12,8 @@ from emolabel_backend.label_studio.rows import OWN_ID, TURN, Upkeep, read_rows, 
 from emolabel_backend.models.directory import EXTRA_PARAMS, ROSTERS
 from emolabel_backend.models.groups import ExtraParams, Member, Roster
 from emolabel_backend.state.interface import Store
+from emolabel_backend.studies.guests.rows import guest_rows
+from emolabel_backend.studies.guests.tables import Tables, guests_project
 from emolabel_backend.studies.record import KNOWN_LABELS, KnownLabels, Record
 from emolabel_config.answer import join_labels
 from emolabel_config.errors import EmoLabelError
@@ -121,11 +123,11 @@ class StoredStudy:
 
     def _study_rows(self, roster: Roster) -> pd.DataFrame:
         configs = CONFIGS.get_many(self.store, [member.uid for member in roster.projects])
-        found = [
-            (member, self._member_rows(member, configs.get(member.uid))) for member in roster.projects or [_NOBODY]
-        ]
+        shared = guests_project(roster)
+        members = [member for member in roster.projects or [_NOBODY] if member is not shared]
+        found = [(member, self._member_rows(member, configs.get(member.uid))) for member in members]
         addresses = _presumed_owners(found, self._addresses) | self._addresses
-        parts = []
+        parts = [self._guest_rows(shared, configs.get(shared.uid))] if shared else []
         while found:
             member, rows = found.pop(0)
             batch = Batch(**member.model_dump(include={"annotator", "stage", "number", "setup", "blind"}))
@@ -147,6 +149,11 @@ class StoredStudy:
         # A task that was imported by hand has no key.
         rows[KEY] = keys.mask(by_hand, rows["task_id"].astype(str)) if (by_hand := keys == "").any() else keys
         return rows
+
+    def _guest_rows(self, member: Member, config: str | None) -> pd.DataFrame:
+        question, tables = self._question_of(member, config) if config else self.question, Tables(self.store, self.name)
+        rows = guest_rows(tables, member.uid, question, self._addresses, _BRIEF if self.brief else None, self.upkeep)
+        return rows.assign(project=member.id)
 
     def _question_of(self, member: Member, config: str) -> Question:
         """What a project asks now. A manager can edit its config in Label Studio."""

@@ -128,11 +128,13 @@ class Study(StoredStudy):
         people = {person.annotator: person for person in progress.annotators}
         ranks = self.ranks.annotators.set_index("annotator").to_dict("index") if self.ranks else {}
         edited_at = self.pulled.rows.groupby("annotator")["changed_at"].max()
+        # A queue that is topped up says nothing of how much is left.
+        has_end = self.roster and not self.roster.on_demand and any(member.tasks for member in self.roster.work)
         return {
             self.player(name): Tally(
                 answers=rank.get("votes", 0),
                 skipped=person.skipped,
-                left=person.left if self.roster and any(member.tasks for member in self.roster.work) else None,
+                left=person.left if has_end else None,
                 edited_at=edited_at.get(name, 0),
                 score=person.score,
                 lowest_score=or_none(rank.get("low")),

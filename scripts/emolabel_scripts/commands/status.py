@@ -1,8 +1,10 @@
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from emolabel_scripts.guest_output import print_guests, write_payments
 from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, say
 from emolabel_scripts.study_output import StudyArgument, duration, voice
@@ -18,6 +20,12 @@ def status(
     training: Annotated[
         bool, typer.Option("--training", help="Show the disagreements of every training round.")
     ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="Write a row for each guest, or to a .txt the ids to approve."
+        ),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show each person's progress and quality, the agreement so far and the hours left."""
@@ -26,12 +34,16 @@ def status(
     found = read_status(study, voice())
     for remark in found.notes:
         note(remark)
+    if output:
+        write_payments(found, output)
     if as_json:
         model = found.model and found.model.model_dump(mode="json")
-        print_json({"name": found.name, **asdict(found.progress), "model": model, "notes": found.notes})
+        more = {"model": model, "guests": list(map(asdict, found.guests)), "notes": found.notes}
+        print_json({"name": found.name, **asdict(found.progress), **more})
         return
     _print_training(found.progress, every_round=training)
     _print_work(found.name, found.progress)
+    print_guests(found.guests)
     if found.model:
         _print_model(found.model)
 

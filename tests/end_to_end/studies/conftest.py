@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from emolabel_backend.demo.servers import running_backend
 from emolabel_backend.label_studio.gateway import Gateway
 
 SENTENCES = {
@@ -92,6 +93,14 @@ class StudyOnDisk:
 @pytest.fixture(scope="session")
 def people(label_studio):
     return [Person(label_studio, f"{name}-{secrets.token_hex(3)}@example.com") for name in "abcd"]
+
+
+@pytest.fixture(scope="session")
+def dealer_url(label_studio, tmp_path_factory):
+    """A backend with a token of its own, as dealing on demand needs."""
+    token = {"LABEL_STUDIO_URL": label_studio.url, "LABEL_STUDIO_API_KEY": label_studio.token}
+    with running_backend(tmp_path_factory.mktemp("dealer"), settings=token) as server:
+        yield server.url
 
 
 @pytest.fixture
