@@ -4,13 +4,11 @@ import numpy as np
 import pandas as pd
 
 from emolabel_config.answer import Answer
-from emolabel_config.emotions import known_emotion, label_key
+from emolabel_config.emotions import known_emotion
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme
-from emolabel_models.votes.cells import NO, YES, as_text
-from emolabel_models.votes.levels import level_column, read_levels
+from emolabel_models.votes.levels import level_answers, level_column, read_levels
 
-_MARKS = dict.fromkeys(YES, "1") | dict.fromkeys(NO, "0")
 _PREFIX = level_column("intensities", "")
 
 
@@ -47,20 +45,19 @@ def answers_by_row(table: pd.DataFrame, columns: dict[str, str], scheme: Scheme)
         columns: What `emotion_columns` found.
         scheme: The labels.
     """
-    marks = table[list(columns)].map(lambda cell: _MARKS.get(label_key(as_text(cell)), as_text(cell)))
-    levels = read_levels(marks, list(columns)).T
+    levels, names = read_levels(table, list(columns)), list(columns.values())
     if (levels < 0).any() or (levels >= 1).all():
         raise EmoLabelError(
             f"{table.attrs.get('source', 'The table')} has levels from {np.nanmin(levels):g}. "
             "Write 0 where an emotion is absent, and higher numbers where it is there."
         )
-    is_answered = ~np.isnan(levels).all(axis=1)
+    boxes, answered = {name for name in names if _says_none(name, scheme)}, ~np.isnan(levels).all(axis=0)
     if not (levels == 0).any():  # Only what applies was marked, so a row with no mark says "no emotion".
-        levels = np.nan_to_num(levels)
-        is_answered |= is_answered.any() and not any(_says_none(name, scheme) for name in columns.values())
-    answers: list[Answer | None] = []
-    for row, answered in zip(levels.tolist(), is_answered.tolist(), strict=True):
-        given = dict.fromkeys(scheme.emotions, np.nan) | dict(zip(columns.values(), row, strict=True))
-        kept = {name: level for name, level in given.items() if level and not _says_none(name, scheme)}
-        answers.append(Answer(kept) if answered else None)
-    return answers
+        levels[np.isnan(levels) & (answered | (answered.any() and not boxes))] = 0
+    unrated = {name: np.nan for name in scheme.emotions if name not in names}
+    pattern, found = level_answers(levels, names, "intensities")
+    answers = [
+        None if answer is None else Answer({name: answer[name] for name in answer if name not in boxes} | unrated)
+        for answer in found
+    ]
+    return [answers[code] for code in pattern.tolist()]

@@ -13,7 +13,7 @@ from emolabel_config.question import Question
 from emolabel_models.phrases import rows_of
 from emolabel_models.rankers.labelled import in_scheme
 from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.levels import LevelKind, level_column, parse_levels, read_levels, spell_levels
+from emolabel_models.votes.levels import LevelKind, level_column, parse_levels, read_levels, spell_answers, spell_levels
 
 
 def answer_cells(cells: pd.Series[str], asked: Question, source: str, fix: str) -> pd.Series[str]:
@@ -41,11 +41,7 @@ def cells_from_columns(table: pd.DataFrame, asked: Question) -> pd.Series[str] |
     columns = [column_named(table, [name, level_column(_level_kind(asked), name)]) for name in asked.rated]
     if asked.kind == "one" or None in columns:
         return None
-    cells = []
-    for row in read_levels(table, list(filter(None, columns))).T.tolist():
-        given = {name: level for name, level in zip(asked.rated, row, strict=True) if not math.isnan(level)}
-        ticked = join_labels(name for name in given if given[name]) or NO_EMOTION
-        cells.append("" if not given else ticked if asked.kind == "several" else spell_levels(given))
+    cells = spell_answers(read_levels(table, list(filter(None, columns))), asked.rated, asked.kind)
     return pd.Series(cells, index=table.index, dtype=str)
 
 
