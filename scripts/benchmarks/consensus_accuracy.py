@@ -41,6 +41,13 @@ def _crowds(data: Path) -> Iterator[tuple[str, Samples]]:
         yield f"Simulated: {name}", [crowd.sample(seed)[:2] for seed in _SEEDS]
 
 
+def majority_accuracy(votes: pd.DataFrame, truth: pd.Series) -> float:
+    counts = votes.value_counts(["item", "label"]).rename("count").reset_index()
+    top = counts[counts["count"] == counts.groupby("item")["count"].transform("max")]
+    # A tie earns its share, which is what breaking it at random gives on average.
+    return float((top["label"] == top["item"].map(truth)).groupby(top["item"]).mean().mean())
+
+
 def _accuracies(samples: Samples) -> pd.DataFrame:
     together = pd.concat(votes.assign(sample=place) for place, (votes, _) in enumerate(samples))
     printed = subprocess.check_output(
@@ -49,10 +56,7 @@ def _accuracies(samples: Samples) -> pd.DataFrame:
     theirs = pd.read_csv(io.StringIO(printed), dtype=str).set_index(["sample", "task"])["agg_label"]
     rows = []
     for place, (votes, truth) in enumerate(samples):
-        counts = votes.value_counts(["item", "label"]).rename("count").reset_index()
-        top = counts[counts["count"] == counts.groupby("item")["count"].transform("max")]
-        # A tie earns its share, which is what breaking it at random gives on average.
-        majority = (top["label"] == top["item"].map(truth)).groupby(top["item"]).mean().mean()
+        majority = majority_accuracy(votes, truth)
         labels = {"dawid_skene": theirs.xs(str(place))}
         labels |= {
             way: find_consensus(votes, method=way).items.set_index("item")["label"] for way in ("trust", "biases")

@@ -173,16 +173,21 @@ TABLES: dict[str, tuple[str, Callable[[Path], Iterator[Row]]]] = {
 }
 
 
+def write_rows(page: str, name: str, rows: Iterator[Row]) -> None:
+    """Print a table as it is measured, and put it between its marks on a page of the docs."""
+    lines = []
+    for row in rows:
+        lines.append(f"| {' | '.join(row)} |")
+        print(lines[-1], flush=True)
+    lines.insert(1, "|" + " --- |" * len(row))
+    between = re.compile(f"(?<=<!-- {name} -->).*(?=<!-- /{name} -->)", re.DOTALL)
+    (DOCS / page).write_text(between.sub("\n".join(["", *lines, ""]), (DOCS / page).read_text("utf-8")), "utf-8")
+
+
 def main(data: Path, tables: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     for name in tables or TABLES:
         page, measure = TABLES[name]
-        lines = []
-        for row in measure(data):
-            lines.append(f"| {' | '.join(row)} |")
-            print(lines[-1], flush=True)
-        lines.insert(1, "|" + " --- |" * len(row))
-        between = re.compile(f"(?<=<!-- {name} -->).*(?=<!-- /{name} -->)", re.DOTALL)
-        (DOCS / page).write_text(between.sub("\n".join(["", *lines, ""]), (DOCS / page).read_text("utf-8")), "utf-8")
+        write_rows(page, name, measure(data))
 
 
 if __name__ == "__main__":
