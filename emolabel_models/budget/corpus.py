@@ -141,7 +141,7 @@ def read_corpus(
     spec = _spec(model, votes, answer)
     words, notes = clean_texts(table[column]), list(table.attrs.get("notes", ()))
     inputs = ranker_inputs(words, table, column, [spec.column] if texts is not None else [])
-    ids = _ids(table.drop(columns=column), id_column, words)
+    ids = row_ids(table.drop(columns=column), id_column, words)
     by_item = {item: text for item, text in zip(ids, inputs, strict=True) if text}
     row_items = pd.Index(list(by_item), dtype=object).get_indexer(pd.Index(ids, dtype=object))
     if texts is not None and not by_item:
@@ -192,7 +192,7 @@ def _scheme(votes: Votes | None, scheme: SchemeLike | None, spec: RankerSpec) ->
     return scheme_from_labels(labels if len(labels) > 1 else [*labels, *usual])
 
 
-def _ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> list[str]:
+def row_ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> list[str]:
     """From the `chosen` column, or one whose name and cells both fit. A row with no id is named for its number."""
     numbered = [f"row-{number}" for number in range(1, len(table) + 1)]
     usual = [column_named(table, ["item"]), column_named(table, ["id"])]
