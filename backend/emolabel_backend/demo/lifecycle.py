@@ -27,15 +27,17 @@ _STATE_FILE = "demo.json"
 _LABEL_STUDIO_PORT = 8765
 _BACKEND_PORT = 9765
 _WELCOME = """
-EmoLabel is running. Log in as
+EmoLabel is running. Follow a study here, or start your own:
+
+  Manager:      {manager}
+
+To label, log in to Label Studio:
 
   Email:        {email}
   Password:     {password}
-
   Label here:   {shortlist}
   The wheel:    {wheel}
   Leaderboard:  {leaderboard}
-  Manager:      {manager}
 
 Two simulated rivals fill the leaderboard in the first minute. To try the other commands, in a second terminal:
 

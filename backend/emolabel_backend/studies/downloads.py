@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,12 +13,17 @@ import pandas as pd
 from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.state.interface import Store
-from emolabel_backend.studies.hosted import Hosted, bare_name, files_version, for_download, read_files
+from emolabel_backend.studies.hosted import Hosted, bare_name, files_version, for_download, read_files, unpacked
 from emolabel_backend.studies.pull import pull_study
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_backend.studies.study import Study
+from emolabel_models import render_report, write_release
+from emolabel_models.report.pseudonyms import with_pseudonyms
+from emolabel_models.studies.study_file import read_study
 from emolabel_models.tables import write_table
 from emolabel_models.votes.builder import NoVotesError
+
+_CONTACTS_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Download:
     content: bytes
     notes: list[str] = field(default_factory=list)
     """What to know before it is passed on."""
-    contacts: list[dict[str, str]] = field(default_factory=list)
+    contacts: list[dict[Hashable, str]] = field(default_factory=list)
 
 
 def make_download(
@@ -57,7 +63,23 @@ def make_download(
         if what == "data-set":
             notes = warnings + study.consensus.findings()
             return Download(f"{stem}.{suffix}", _written(study.consensus.items, suffix), notes)
-        return Download(f"{stem}.html", (study.report(title) or "").encode(), warnings)
+        if what == "release":
+            return _release(study, title, stem, warnings)
+        if what == "pseudonym-key":
+            key = with_pseudonyms(study.consensus.ranks.votes).key
+            return Download(f"{stem}.{suffix}", _written(key, suffix), ["Keep it to yourself."])
+        page = render_report(study.votes, scheme=study.pulled.scheme, title=title, pseudonyms=what != "report")
+        return Download(f"{stem}.html", page.encode(), warnings)
+
+
+def _release(study: Study, title: str, stem: str, warnings: list[str]) -> Download:
+    with ExitStack() as stack:
+        files, folder = read_files(study.store, study.name), Path(stack.enter_context(TemporaryDirectory()))
+        settings = read_study(stack.enter_context(unpacked(files))) if files else None
+        made = write_release(study.votes, folder, study=settings, title=title, scheme=study.pulled.scheme)
+        content = _zipped({f"{stem}/{path.name}": path.read_bytes() for path in sorted(folder.iterdir())})
+    contacts = made.contacts.head(_CONTACTS_SHOWN).to_dict("records")
+    return Download(f"{stem}.zip", content, warnings + made.sentences(), contacts)
 
 
 def _written(table: pd.DataFrame, suffix: str) -> bytes:

@@ -8,13 +8,13 @@ from emolabel_backend.web.annotators import annotator_routes
 from emolabel_backend.web.api import api_routes
 from emolabel_backend.web.bodies import error_response
 from emolabel_backend.web.guard import check_caller
-from emolabel_backend.web.manager import manager_routes
+from emolabel_backend.web.manager import add_manager_pages
 from emolabel_backend.web.metrics import Metrics
 from emolabel_backend.web.protocol import protocol_routes
 
 _HEADERS = {
     "Cache-Control": "no-store",
-    # The pages run no scripts and load nothing from elsewhere.
+    # Nothing is loaded from elsewhere, and a page that runs its own script says so.
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-src 'self'; frame-ancestors 'self'"
     ),
@@ -31,7 +31,7 @@ def create_app(backend: Backend) -> Flask:
     app.register_blueprint(protocol_routes(backend))
     app.register_blueprint(api_routes(backend))
     app.register_blueprint(annotator_routes(backend))
-    app.register_blueprint(manager_routes(backend))
+    add_manager_pages(app, backend)
     app.register_error_handler(Exception, error_response)
 
     @app.before_request

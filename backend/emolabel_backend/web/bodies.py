@@ -1,10 +1,11 @@
-"""Reading JSON requests, and answering a fault with its cause."""
+"""Reading JSON requests, and answering a fault with its cause: as JSON, or for people as a page."""
 
 import json
 from http import HTTPStatus
 from typing import Any
 
-from flask import Response, jsonify, request
+from flask import Response, jsonify, make_response, render_template, request
+from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
@@ -40,7 +41,11 @@ def json_body() -> dict[str, Any]:
 
 def error_response(error: Exception) -> Response:
     status, message = _status_and_message(error)
-    response = jsonify(error=message)
+    is_unknown_page = request.endpoint is None and request.method == "GET" and not request.path.startswith("/api/")
+    if is_unknown_page or {"manager", "annotators"} & {*request.blueprints}:
+        response = make_response(render_template("error.html", status=HTTPStatus(status), message=message))
+    else:
+        response = jsonify(error=message)
     response.status_code = status
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = 'Basic realm="EmoLabel", charset="UTF-8"'
@@ -58,6 +63,8 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
             place = ".".join(map(str, fault["loc"])) or "body"
             status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE if "too_long" in fault["type"] else HTTPStatus.BAD_REQUEST
             return status, f"The request's {place} is wrong: {fault['msg'].removeprefix('Value error, ')}."
+        case CSRFError():
+            return HTTPStatus.BAD_REQUEST, "The form has expired, and nothing was done. Go back, reload, and try again."
         case HTTPException(code=int(code)):
             return code, error.description or error.name
     log_failure(f"The request to {request.endpoint}", error)

@@ -36,6 +36,8 @@ def serve(
     def on_ready(url: str) -> None:
         start_background_work(backend)
         say(f"EmoLabel is ready at {url}. Its state is in {state}.")
-        say("Paste the address into a project's Settings > Model, or run emolabel connect PROJECT.")
+        say(
+            "Open it in a browser to start a study or connect a project, or paste it into a project's Settings > Model."
+        )
 
     run_server(create_app(backend), host, port, on_ready)
