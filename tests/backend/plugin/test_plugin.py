@@ -62,7 +62,7 @@ def test_it_learns_and_shows_its_pages(client, coded, sentences, monkeypatch):
     wait_for(lambda: any(len(status.versions) > 1 for status in BackendClient(str(client.base_url)).models()))
     [prediction] = client.post("/predict", json=project.predict(TEXTS[0])).json()["results"]
     assert not prediction["model_version"].endswith("v0")
-    assert "history" in client.get(f"/manager/{project.uid}").text
+    assert "history" in client.get(f"/manager/{project.uid}/model").text
 
 
 def test_it_keeps_the_password_and_gives_the_cause_of_a_fault(client, ekman):

@@ -140,7 +140,8 @@ def test_the_managers_page_has_names_history_and_the_report(busy_study, served, 
     group = served.status(coded).group
     assert f"manager/{group}" in served.client.get("/").text
     page = served.client.get(f"/manager/{group}").text
-    assert all(words in page for words in ("spam@example.com", "history", "&lt;b&gt;Pilot"))
+    assert all(words in page for words in ("spam@example.com", "&lt;b&gt;Pilot"))
+    assert "history" in served.client.get(f"/manager/{group}/model").text
     assert "Krippendorff" in served.client.get(f"/manager/{group}/report").text
 
 

@@ -94,6 +94,7 @@ def test_a_newcomer_runs_make_demo_and_labels_ten_sentences_by_mouse(clone, run_
         expect(page.locator(".emo-name")).to_have_count(33, timeout=PATIENCE)
         wait_until(lambda: DemoState.open(folder).simulated)
         assert httpx.get(welcome["Leaderboard"]).is_success
+        assert next(iter(welcome)) == "Manager"
         assert "simulated-careful" in httpx.get(welcome["Manager"]).text
     assert "database is locked" not in (folder / "label-studio.log").read_text()
     assert demo.printed.count("Stopped. Run it again") == 1

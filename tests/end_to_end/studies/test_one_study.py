@@ -49,7 +49,7 @@ def test_status_the_pages_and_the_model_agree(study, people, gateway, tmp_path):
         manager = page(created["manager_page"])
         scores = {each["annotator"]: each["score"] for each in status["annotators"]}
         shown = re.findall(
-            r"(\S+@example.com) (?:[^@]*? )?[A-Z]\w+ [A-Z]\w+ (\d+|unrated) ", manager.split("Annotators")[1]
+            r"(\S+@example.com) (?:[^@]*? )?[A-Z]\w+ [A-Z]\w+, level . (\d+|unrated) ", manager.split("Annotators")[1]
         )
         in_order = [*sorted((careful.email, sloppy.email), key=scores.get, reverse=True), leaver.email]
         assert shown == [
@@ -90,7 +90,7 @@ def test_create_restores_a_backend_that_lost_its_state(study, people, gateway, t
         assert "Run emolabel create" in study.run("status")["notes"][0]
         assert study.run("create")["pages"] == created["pages"]
         assert study.pull().equals(before)
-        assert "4 of 8" in page(created["manager_page"])
+        wait_for(lambda: "4 of 8" in page(created["manager_page"]))
         person.label(project, 4)
         table = study.pull()
         assert ((table["shown"] != "") == (table["setup"] == "default")).all()
