@@ -42,7 +42,7 @@ def json_body() -> dict[str, Any]:
 def error_response(error: Exception) -> Response:
     status, message = _status_and_message(error)
     is_unknown_page = request.endpoint is None and request.method == "GET" and not request.path.startswith("/api/")
-    if is_unknown_page or {"manager", "annotators"} & {*request.blueprints}:
+    if is_unknown_page or request.blueprint in ("manager", "annotators"):
         response = make_response(render_template("error.html", status=HTTPStatus(status), message=message))
     else:
         response = jsonify(error=message)
