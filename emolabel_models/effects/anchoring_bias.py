@@ -35,7 +35,9 @@ def measure_anchoring(
         others: The unshown votes whose recorded suggestion is this model's.
     """
     if not shown.any():
-        return Anchoring(reason="no vote was cast with a suggestion on screen")
+        return Anchoring(reason="no vote was cast with a suggestion on screen, as far as the votes record")
+    if not unshown.any():
+        return Anchoring(reason="no vote was cast without a shortlist, so there is nothing to compare with")
     paired = unshown & (totals(votes.item, shown) > 0)[votes.item]
     others = others & (lists.first != MISSING)
     if paired.any() and paired.sum() >= (others & ~paired).sum():

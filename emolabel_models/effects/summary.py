@@ -1,6 +1,7 @@
 """Did the suggestions save time, or sway people? `measure_effects`."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,18 +12,23 @@ from emolabel_models.agreement.graded import weighted_kappa
 from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.display import records
 from emolabel_models.effects.anchoring_bias import Anchoring, measure_anchoring
-from emolabel_models.effects.practice import experience, follows_one_way
+from emolabel_models.effects.findings import anchoring_sentence, sway_of, time_sentence
+from emolabel_models.effects.practice import IN_TRAINING, experience, follows_one_way, in_training
 from emolabel_models.effects.time_saved import IDLE_RULE, active_seconds, measure_savings, time_cells
-from emolabel_models.phrases import counted, listed
-from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
+from emolabel_models.phrases import counted, listed, option
+from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.votes.cells import MISSING, Codes, Mask, named, occurrences
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.suggestions import Suggestions, read_suggestions
 from emolabel_models.votes.tally import Result
 from emolabel_models.votes.votes import Votes
 
+if TYPE_CHECKING:
+    from emolabel_models.plots import Plot
+
 ALL_SETUPS = "all"
+CHOSEN = "the blind votes are on a random sample and the others on items that were chosen, so the two are not alike"
 _FEWEST_FOR_KAPPA = 3
 
 
@@ -49,6 +55,10 @@ class Effects(Result):
     """The setups that everyone met only before no-pre, or only after it."""
     dated: bool
     """Whether `created_at` gave the order of the work."""
+    times: pd.DataFrame
+    """A row for each vote whose time counts, with its `annotator`, `setup` and `seconds`."""
+    with_sample: bool
+    """Whether some votes are a blind random sample and others were chosen, as in an adaptive study."""
     kind: Kind = "one"
 
     @property
@@ -66,20 +76,22 @@ class Effects(Result):
             if len(setups := self.median_seconds.columns) > 1 and NO_SHORTLIST not in setups:
                 why = f"the setup without a shortlist must be named {NO_SHORTLIST}, and these are {listed(setups)}"
             return [f"Time saved cannot be measured: {why}."]
-        return [_time_sentence(*row) for row in self.time_saved[["setup", "saved", "low", "high", "reason"]].to_numpy()]
+        times = self.time_saved_by_annotator.groupby("setup")[["n", "n_no_pre"]].sum().min(axis=1)
+        return [time_sentence(row, times.get(row["setup"], 0)) for row in records(self.time_saved)]
+
+    @property
+    def sways(self) -> list[dict[str, Any]]:
+        """The rows of `anchoring` to speak of. Together, setups that sway in opposite ways would show no sway."""
+        overall, *by_setup = records(self.anchoring)
+        if not any(row["anchoring"] is not None for row in by_setup):
+            return [overall]
+        adds = sway_of(overall) in ("up", "down") and sway_of(overall) not in map(sway_of, by_setup)
+        return [overall] * adds + by_setup
 
     def anchoring_finding(self) -> str:
-        overall = Anchoring(*self.anchoring.iloc[0][list(Anchoring._fields)])
-        if np.isnan(overall.anchoring):
-            return f"Anchoring cannot be measured: {overall.reason}."
-        verdict = "The suggestions swayed the labels" if overall.low > 0 else "No sway from the suggestions is shown"
-        interval = (
-            "" if np.isnan(overall.low) else f", 95% interval {100 * overall.low:+.1f} to {100 * overall.high:+.1f}"
-        )
-        return (
-            f"{verdict}: people chose the model's first label {overall.when_shown:.0%} of the time when shown it "
-            f"and {overall.when_not_shown:.0%} when not ({100 * overall.anchoring:+.1f} points{interval})."
-        )
+        rows = self.sways
+        names = ["all setups together" if row["setup"] == ALL_SETUPS else row["setup"] for row in rows]
+        return " ".join(anchoring_sentence(row, name * (len(rows) > 1)) for row, name in zip(rows, names, strict=True))
 
     def order_caveat(self) -> str:
         """What the order of the work means for every comparison of setups, or ""."""
@@ -99,10 +111,26 @@ class Effects(Result):
         return list(filter(None, (self.order_caveat(), rule, left_out and f"Left out: {left_out}.")))
 
     def findings(self) -> list[str]:
-        no_gold = ["Kappa by setup needs gold labels: give them with --gold."] if self.kappa.empty else []
+        no_gold = [f"Kappa by setup needs gold labels: give them with {option('gold')}."] if self.kappa.empty else []
         if self.kind == "ratings" and self.time_saved.empty:
             return ["Ratings have no suggestions, so there is no time saved or anchoring.", *no_gold, *self.caveats()]
         return [*self.time_findings(), self.anchoring_finding(), *no_gold, *self.caveats()]
+
+    def plot(self) -> Plot:
+        """The report's charts of time, time saved and anchoring. A notebook shows them, and `.save` writes a file."""
+        from emolabel_models.effects.plots import effect_charts, grid_chart, seconds_chart
+        from emolabel_models.plots import Plot
+
+        # Side by side, the times of setups that cannot be compared would look like an effect.
+        timed = len(self.times) and (len(self.measured_savings) or not (self.in_turn or self.with_sample))
+        seconds, sways = self.median_seconds, pd.DataFrame(self.sways, columns=self.anchoring.columns)
+        charts = [seconds_chart(self.times)] if timed else []
+        charts += effect_charts(self.measured_savings, sways.dropna(subset="anchoring"), self.positions)
+        if len(self.kappa.columns) > 1:
+            charts.append(grid_chart(self.kappa_title, self.kappa, ".2f"))
+        if timed and len(seconds.columns) > 1:
+            charts.append(grid_chart("Median seconds a text", seconds, ".1f", 1.2 * seconds.max().max()))
+        return Plot(charts)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -137,7 +165,13 @@ class Effects(Result):
         }
 
 
-def measure_effects(source: Source, *, gold: Reference | None = None, scheme: SchemeLike | None = None) -> Effects:
+def measure_effects(
+    source: Source,
+    *,
+    gold: Reference | None = None,
+    scheme: SchemeLike | None = None,
+    **reading: Unpack[ReadingOptions],
+) -> Effects:
     """Kappa and time by annotator and setup, the time that shortlists saved, and how far they swayed people.
 
     Votes cast with no shortlist are the baseline. Training rounds are left out. Where the setups simply followed
@@ -147,16 +181,17 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
         source: A file, a DataFrame, or the result of `read_votes`.
         gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
         scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
 
     >>> table = pd.DataFrame({"item": [1, 2], "annotator": "Ana", "label": "joy", "lead_time": [121, 211]})
     >>> measure_effects(table.assign(setup=["pre-ml", "no-pre"])).time_saved["saved"].round(3).item()
     0.427
     """
-    votes = read_votes(source, scheme=scheme, gold=gold)
+    votes = read_votes(source, scheme=scheme, gold=gold, **reading)
     setup, names = votes.setups
     if not names:
         setup, names = np.zeros(len(votes), dtype=np.intp), [ALL_SETUPS]
-    training = np.array([name.casefold().startswith(TRAINING) for name in [*names, ""]])[setup]
+    training = in_training(votes)
     counts = (setup != MISSING) & ~training
     seconds, lists, earlier = active_seconds(votes), read_suggestions(votes), experience(votes)
     people = pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators))
@@ -168,6 +203,11 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
     with_list = {
         names[code]: counts & lists.shown & (setup == code) for code in occurrences(setup[counts & lists.shown])[0]
     }
+    anchoring = _anchoring(votes, lists, earlier, with_list, counts)
+    if with_sample := bool(votes.sampled.any() and (counts & lists.shown & ~votes.sampled).any()):
+        unknown = dict.fromkeys(("saved", "low", "high", "saved_on_means"), np.nan)
+        time_saved, by_annotator = time_saved.assign(**unknown, reason=CHOSEN), by_annotator[:0]
+        anchoring = anchoring.assign(**Anchoring(reason=CHOSEN)._asdict())
     untimed = np.isnan(votes.seconds) & counts
     return Effects(
         tally=votes.tally,
@@ -176,16 +216,18 @@ def measure_effects(source: Source, *, gold: Reference | None = None, scheme: Sc
         total_seconds=_by_annotator_and_setup(cells["total"]),
         time_saved=time_saved,
         time_saved_by_annotator=by_annotator,
-        positions=_positions(lists, with_list),
-        anchoring=_anchoring(votes, lists, earlier, with_list, counts),
+        positions=_positions(lists, with_list, counts),
+        anchoring=anchoring,
         left_out={
-            "from training rounds": int(training.sum()),
+            IN_TRAINING: int(training.sum()),
             "with no setup": int((setup == MISSING).sum()),
             "with no lead time (from the times only)": int(untimed.sum()) if len(cells) else 0,
             "from idle tabs (from the times only)": int((np.isnan(seconds) & counts & ~untimed).sum()),
         },
         in_turn=_in_turn(votes, earlier, counts),
         dated="created_at" in votes.source,
+        times=timed,
+        with_sample=with_sample,
         kind=votes.kind,
     )
 
@@ -222,9 +264,9 @@ def _by_annotator_and_setup(values: pd.Series) -> pd.DataFrame:
     return table.sort_index()[sorted(table.columns, key=lambda name: (name == NO_SHORTLIST, name))]
 
 
-def _positions(lists: Suggestions, with_list: dict[str, Mask]) -> pd.DataFrame:
+def _positions(lists: Suggestions, with_list: dict[str, Mask], counts: Mask) -> pd.DataFrame:
     """The last row is the shortlist's true hit rate: where the answers fell when it was not shown."""
-    blind = ~lists.shown & (lists.first != MISSING)
+    blind = counts & ~lists.shown & (lists.first != MISSING)
     rows = []
     for name, group in [*sorted(with_list.items()), ("not shown", blind)]:
         if group.any():
@@ -248,17 +290,3 @@ def _anchoring(
         else:  # With several models, nothing says whose suggestion an unshown vote records.
             rows[name] = measure_anchoring(votes, lists, earlier, shown, unshown, np.zeros_like(unshown))
     return pd.DataFrame(rows.values(), index=pd.Index(rows, name="setup")).reset_index()
-
-
-def _time_sentence(setup: str, saved: float, low: float, high: float, reason: str) -> str:
-    shortlist = "The shortlist" if setup == WITH_SHORTLIST else f"The {setup} shortlist"
-    if np.isnan(saved):
-        return f"{shortlist}'s effect on time cannot be measured: {reason}."
-    if pd.notna(reason):
-        return f"Times under {setup} were {abs(saved):.1%} {'shorter' if saved >= 0 else 'longer'}, but {reason}."
-    change = f"{shortlist} {'cut' if saved >= 0 else 'raised'} the time a text takes by {abs(saved):.1%}"
-    if np.isnan(low):
-        return f"{change}, on too few times for an interval."
-    if low > 0 or high < 0:
-        return f"{change} (95% interval {min(abs(low), abs(high)):.1%} to {max(abs(low), abs(high)):.1%})."
-    return f"{shortlist} made no clear difference to time (95% interval {-low:.1%} slower to {high:.1%} faster)."

@@ -59,7 +59,7 @@ def wheel_of(label_counts: pd.Series) -> list[Wheel]:
         return []
     with_intensities, most = not items.keys() <= wheel.PETALS.keys(), max(items.values())
     segments = [Segment(place, _HUB, _RIM, "#f4f6f8") for place in range(len(wheel.PETALS))]
-    captions = [(wheel.NEUTRAL, neutral, 0.0, 0.0)] if neutral else []
+    captions = [(wheel.NEUTRAL, neutral, 0.0, 0.0)] if neutral or with_intensities else []
     for place, (petal, labels) in enumerate(wheel.PETALS.items()):
         if with_intensities:
             edges = (_HUB, 108, 162, _RIM)

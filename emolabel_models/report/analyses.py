@@ -1,24 +1,35 @@
-"""All that the report draws on, computed once and cut to a size that can be read."""
+"""All that the report draws on, computed once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from emolabel_models.agreement.counts import Counts
-from emolabel_models.agreement.estimate import wording
-from emolabel_models.agreement.summary import Agreement
-from emolabel_models.confidence.consensus import Consensus
-from emolabel_models.effects.summary import Effects
-from emolabel_models.effects.time_saved import active_seconds
+from emolabel_models.agreement.confusions import mix_ups
+from emolabel_models.agreement.estimate import FEWEST_ITEMS, Estimate
+from emolabel_models.agreement.plots import TOPICS
+from emolabel_models.agreement.summary import Agreement, measure_agreement
+from emolabel_models.confidence.consensus import Consensus, find_consensus
+from emolabel_models.effects.practice import IN_TRAINING, in_training
+from emolabel_models.effects.summary import Effects, measure_effects
+from emolabel_models.report.headline import Headline, headline
 from emolabel_models.setups import NO_SHORTLIST
-from emolabel_models.votes.cells import MISSING, as_text
+from emolabel_models.votes.cells import MISSING, Floats, ratio, totals
+from emolabel_models.votes.suggestions import read_suggestions
 from emolabel_models.votes.votes import Votes
 
-MOST_ROWS, FEWEST_SHARED = 40, 5
-_MOST_CONFUSED_LABELS, _MOST_DISPUTED, _MOST_IN_PAIR_GRID, _BINS = 12, 15, 12, 8
+_MOST_DISPUTED, _FEWEST_MIX_UPS, _EXAMPLES = 15, 5, 2
+_CLEARLY_LOWER = 0.1
+
+
+class MixUp(NamedTuple):
+    first: str
+    second: str
+    share: float
+    """Of all the times that two annotators chose two different labels."""
+    items: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,90 +39,119 @@ class Analyses:
     consensus: Consensus
     effects: Effects
 
-    @cached_property
-    def coincidences(self) -> pd.DataFrame:
-        """How often two annotators gave each two answers to one item, the most used first.
+    @classmethod
+    def of(cls, votes: Votes) -> Self:
+        """Every analysis of the `votes`."""
+        kept = without_training(votes)
+        return cls(kept, measure_agreement(kept), find_consensus(kept), measure_effects(votes))
 
-        For levels, each two levels in their order, over all scales. That is empty where there are too many steps.
-        """
-        votes = self.votes
-        if levels := votes.levels:
-            steps, values = pd.factorize(levels.given.ravel(), sort=True)
-            if len(values) > _MOST_CONFUSED_LABELS:
-                return pd.DataFrame()
-            names, matrix = list(map(as_text, values.tolist())), np.zeros((len(values), len(values)))
-            for step in steps.reshape(levels.given.shape):
-                if (rated := step != MISSING).any():
-                    matrix += Counts.of(votes.item[rated], step[rated], len(names)).coincidences()
-            order = np.flatnonzero(matrix.sum(axis=1))
-        else:
-            names = list(votes.answers.names)
-            matrix = Counts.of(votes.item, votes.answer, len(names)).coincidences()
-            order = np.argsort(-matrix.sum(axis=1), kind="stable")[: np.count_nonzero(matrix.sum(axis=1))]
-        return pd.DataFrame(matrix, index=names, columns=names).iloc[order, order]
+    @property
+    def alpha(self) -> Estimate:
+        return self.agreement.headline[1]
+
+    @property
+    def headline(self) -> Headline:
+        return headline(self.alpha, "rating" if self.votes.levels else "label")
 
     @property
     def topic(self) -> str:
-        """What a row of `by_emotion` is."""
-        return {"intensities": "emotion", "ratings": "scale"}.get(self.votes.kind, "label")
+        return TOPICS[self.votes.kind]
 
     @property
-    def kappa_title(self) -> str:
-        return "Weighted kappa" if self.votes.levels else "Cohen's kappa"
-
-    def kappas(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A `table` of pairs or against gold. For levels, its plain kappa's columns hold the weighted one."""
-        if not self.votes.levels:
-            return table
-        weighted = {name: table[f"weighted_{name}"] for name in ("kappa", "low", "high")}
-        return table.assign(**weighted, wording=weighted["kappa"].map(wording), reason=None)
+    def checked(self) -> int:
+        """How many items can test an annotator, by a second answer or a seed."""
+        votes = self.votes
+        return int(np.count_nonzero((totals(votes.item, size=len(votes.items)) > 1) | (votes.seed != MISSING)))
 
     @cached_property
-    def label_votes(self) -> dict[str, int]:
-        """How many votes include each label that was used."""
-        table = self.agreement.by_emotion
-        return dict(zip(table["emotion"], table["votes"], strict=True))
+    def shown(self) -> float:
+        """The share of the votes that were cast with suggestions on screen."""
+        return float(read_suggestions(self.votes).shown.mean())
 
     @property
     def has_suggestions(self) -> bool:
-        return self.votes.kind != "ratings" and (len(self.votes.setups[1]) > 1 or not self.effects.positions.empty)
+        """Whether any were shown, or a setup beside no-pre says that they were."""
+        setups = self.votes.setups[1]
+        return self.votes.kind != "ratings" and (self.shown > 0 or (NO_SHORTLIST in setups and len(setups) > 1))
 
     @property
-    def annotator_rows(self) -> pd.DataFrame:
-        """Of a crowd, the ten best and then the flagged and the weakest."""
+    def blind_alpha(self) -> Estimate | None:
+        """Agreement among the votes without a shortlist, where those are a part and are enough."""
+        setups = self.agreement.setups
+        alpha = setups.get(NO_SHORTLIST, {}).get(self.agreement.headline_key) if len(setups) > 1 else None
+        return alpha if alpha is not None and alpha.value is not None and alpha.n >= FEWEST_ITEMS else None
+
+    @cached_property
+    def flagged(self) -> pd.DataFrame:
+        """The rows of the flagged annotators. First come those who did most harm: many votes, and a low score."""
         people = self.consensus.ranks.annotators
-        rest = people.iloc[10:].sort_values(["flagged", "score"], ascending=[False, True])
-        return pd.concat([people.head(10), rest.head(MOST_ROWS - 10).sort_index()])
+        people = people[people["flagged"]]
+        return people.iloc[np.argsort(-people["votes"] * (1 - people["score"].fillna(0)), kind="stable")]
+
+    @cached_property
+    def behind(self) -> pd.DataFrame:
+        """The rows of those who are not flagged and still score clearly below the `usual` score, lowest first."""
+        people = self.consensus.ranks.annotators
+        people = people[~people["flagged"]].dropna(subset="score").sort_values("score")
+        people = people.assign(usual=people["score"].iloc[1:].median())
+        enough = len(people) > 2 and self.checked >= FEWEST_ITEMS
+        return people[(people["high"] < people["usual"] - _CLEARLY_LOWER) & enough]
+
+    @cached_property
+    def alpha_without_flagged(self) -> Estimate | None:
+        """Where there is such a figure, on enough items."""
+        sound = ~self.consensus.ranks.by_annotator["flagged"].to_numpy()[self.votes.annotator]
+        sound &= self.votes.sampled | ~self.votes.sampled.any()
+        if self.flagged.empty or not sound.any():
+            return None
+        alpha = measure_agreement(self.votes.only(sound), pairs=2).headline[1]
+        return alpha if alpha.value is not None and alpha.n >= FEWEST_ITEMS else None
 
     @property
-    def confusion_shares(self) -> pd.DataFrame:
-        """Given one annotator's answer (row), the share of the others' answers that each column has."""
-        shares = self.coincidences.div(self.coincidences.sum(axis=1), axis=0)
-        return shares.iloc[:_MOST_CONFUSED_LABELS, :_MOST_CONFUSED_LABELS]
+    def sound_alpha(self) -> float:
+        """Agreement, without the flagged where that is known."""
+        return float(self.alpha if self.alpha_without_flagged is None else self.alpha_without_flagged)
+
+    @cached_property
+    def label_alphas(self) -> pd.DataFrame:
+        """The rows of `by_emotion` that rest on enough, lowest first. Of two labels, each is the other's absence."""
+        table = self.agreement.by_emotion.dropna(subset=["alpha", "low"])
+        enough = (table[["n", "votes"]].min(axis=1) >= FEWEST_ITEMS) & (len(table) > 1 + (self.votes.kind == "one"))
+        return table[enough].sort_values("alpha")
 
     @property
-    def pair_grid(self) -> pd.DataFrame:
-        """Kappa, annotator by annotator, among those with most votes."""
-        people = self.consensus.ranks.annotators.nlargest(_MOST_IN_PAIR_GRID, "votes")["annotator"].sort_values()
-        pairs = self.kappas(self.agreement.pairs[self.agreement.pairs["n"] >= FEWEST_SHARED])
-        grid = pairs.pivot(index="annotator_1", columns="annotator_2", values="kappa")
-        cells = grid.reindex(index=people, columns=people).to_numpy(float)
-        return pd.DataFrame(np.fmax(cells, cells.T), people, people)
+    def hardest(self) -> str | None:
+        """The label or scale with least agreement, where that is clearly less than on most others."""
+        table = self.label_alphas
+        stands_out = len(table) > 1 and table["high"].iloc[0] < table["alpha"].iloc[1:].median()
+        return table["emotion"].iloc[0] if stands_out and table["high"].iloc[0] < table["low"].max() else None
 
-    @property
-    def item_counts(self) -> dict[str, pd.Series]:
-        """By heading, how many items have each of the commonest labels, or each level of each scale."""
-        items, counts = self.consensus.items, {}
-        if not self.votes.levels:
-            return {"Items by consensus label": items["label"].value_counts().head(MOST_ROWS // 2)}
-        for name, column in zip(self.votes.levels.names[:MOST_ROWS], self.consensus.names, strict=False):
-            levels = items[column].dropna().astype(float)
-            if levels.nunique() <= _MOST_CONFUSED_LABELS:
-                counts[name] = levels.value_counts().sort_index().rename(as_text)
-            else:
-                found, edges = np.histogram(levels, _BINS)
-                counts[name] = pd.Series(found, [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)])
-        return counts
+    @cached_property
+    def mix_up(self) -> MixUp | None:
+        """The commonest of the mix-ups that happen clearly more often than the use of their two labels explains."""
+        votes = self.agreement.votes
+        if votes.kind == "ratings" or self.alpha.n < FEWEST_ITEMS:
+            return None
+        for first, second, share, _ in mix_ups(votes).query("stands_out").head(1).reset_index().to_numpy():
+            if (items := int(np.count_nonzero(self._split_between(votes, first, second)))) >= _FEWEST_MIX_UPS:
+                return MixUp(first, second, share, items)
+        return None
+
+    def examples(self, *labels: str) -> list[str]:
+        """Items on which the votes were most split: between two `labels`, or over one label or scale."""
+        votes = self.votes
+        if len(labels) == 2:
+            split = self._split_between(votes, *labels)
+        else:
+            levels = votes.levels
+            given = levels.given[levels.names.index(labels[0])] if levels else self._chose(votes, labels[0])
+            rated, given = totals(votes.item, ~np.isnan(given)), np.nan_to_num(given)
+            split = np.nan_to_num(
+                ratio(totals(votes.item, given**2), rated) - ratio(totals(votes.item, given), rated) ** 2
+            )
+        places = np.argsort(-split, kind="stable")[:_EXAMPLES]
+        items = self.consensus.items.iloc[places[split[places] > 1e-9]]
+        return [f"“{_opening(text)}”" if text else f"item {item}" for item, text in items[["item", "text"]].to_numpy()]
 
     @property
     def most_disputed(self) -> pd.DataFrame:
@@ -119,13 +159,25 @@ class Analyses:
         disputed = items.assign(backing=items["agreeing"] / items["votes"])[items["disputed"]]
         return disputed.sort_values(["backing", "confidence"]).head(_MOST_DISPUTED)
 
-    @property
-    def time_quartiles(self) -> pd.DataFrame:
-        """For each setup, the quartiles of the seconds that a text took."""
-        codes, names = self.votes.setups
-        seconds = pd.Series(active_seconds(self.votes))[codes != MISSING if names else slice(None)].dropna()
-        groups = seconds.groupby(codes[seconds.index])
-        rows = {code: [len(times), *np.quantile(times, (0.25, 0.5, 0.75))] for code, times in groups}
-        table = pd.DataFrame.from_dict(rows, orient="index", columns=["n", "low", "median", "high"])
-        table.insert(0, "setup", [names[code] if names else "All votes" for code in table.index])
-        return table.sort_values("setup", key=lambda setups: setups.replace(NO_SHORTLIST, "\uffff")).head(MOST_ROWS)
+    @staticmethod
+    def _chose(votes: Votes, label: str) -> Floats:
+        return np.asarray(votes.answers.membership[votes.answer, votes.answers.labels.index(label)], dtype=float)
+
+    def _split_between(self, votes: Votes, first: str, second: str) -> Floats:
+        """For each item, the votes for one label and not the other, on the side that has fewer."""
+        lead = self._chose(votes, first) - self._chose(votes, second)
+        return np.minimum(*(totals(votes.item, side, len(votes.items)) for side in (lead > 0, lead < 0)))
+
+
+def without_training(votes: Votes) -> Votes:
+    """The `votes` with their training rounds set aside, unless there is nothing else."""
+    training = in_training(votes)
+    if training.all() or not training.any():
+        return votes
+    tally = votes.tally._replace(set_aside={**votes.tally.set_aside, IN_TRAINING: int(training.sum())})
+    return replace(votes.only(~training), tally=tally)
+
+
+def _opening(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= 140 else f"{text[:139]}…"

@@ -1,31 +1,26 @@
 """What do I send to the client? `write_report`, or `render_report` for the page as a string."""
 
-import hashlib
-import os
-import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Unpack
 
-import numpy as np
-import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import PackageLoader, Template
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.agreement.summary import measure_agreement
-from emolabel_models.confidence.consensus import find_consensus
-from emolabel_models.display import records
-from emolabel_models.effects.summary import measure_effects
-from emolabel_models.files import check_output, protected_inputs, replacing
-from emolabel_models.phrases import counted
-from emolabel_models.report.analyses import FEWEST_SHARED, MOST_ROWS, Analyses
-from emolabel_models.report.publication import latex_table, methods_paragraph
+from emolabel_models.files import FilePath, check_output, protected_inputs, replacing
+from emolabel_models.phrases import counted, option
+from emolabel_models.plots.charts import STYLE, TEMPLATES
+from emolabel_models.report.analyses import Analyses
+from emolabel_models.report.latex import as_latex, latex_table, with_commands
+from emolabel_models.report.pseudonyms import default_key_file, with_pseudonyms
+from emolabel_models.report.publication import methods_paragraph
+from emolabel_models.report.steps import next_steps
 from emolabel_models.report.verdict import verdict_of
-from emolabel_models.report.wheel_plot import wheel_plot
-from emolabel_models.votes.reader import Source, read_votes
+from emolabel_models.tables import check_outputs
+from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
-from emolabel_models.votes.votes import Votes
 
 
 def render_report(
@@ -35,7 +30,9 @@ def render_report(
     gold: Reference | None = None,
     scheme: SchemeLike | None = None,
     pseudonyms: bool = False,
+    key: FilePath | None = None,
     title: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> str:
     """The report as one HTML page, which runs no script and fetches nothing.
 
@@ -44,20 +41,24 @@ def render_report(
         seeds: Items whose label is known: a file or a table of `item` and `label`, a dict, or a column's name.
         gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
         scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
-        pseudonyms: Whether to show numbers in place of the annotators' names.
+        pseudonyms: Whether to replace the annotators' names. Each keeps their pseudonym from one run to the next.
+        key: A table of who has which pseudonym, to read if it exists and then to write. By default there is none.
         title: The page's heading.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
     """
-    votes = replace(read_votes(source, scheme=scheme, seeds=seeds, gold=gold), from_frame=False)
-    if pseudonyms and not votes.anonymous:
-        votes = _with_pseudonyms(votes)
-    analyses = Analyses(votes, measure_agreement(votes), find_consensus(votes), measure_effects(votes))
+    if key and not pseudonyms:
+        raise EmoLabelError(f"{option('key')} is the key to pseudonyms. Ask for them with {option('pseudonyms')}.")
+    votes = replace(read_votes(source, scheme=scheme, seeds=seeds, gold=gold, **reading), from_frame=False)
+    analyses = Analyses.of(with_pseudonyms(votes, key).votes if pseudonyms else votes)
+    methods = methods_paragraph(analyses)
     return _template().render(
         **vars(analyses),
         analyses=analyses,
         title=title or "Annotation report",
         verdict=verdict_of(analyses),
-        wheel=None if votes.kind == "ratings" else wheel_plot(analyses.label_votes),
-        methods=methods_paragraph(analyses),
+        steps=next_steps(analyses),
+        methods=methods,
+        methods_latex=with_commands(as_latex(methods)),
         latex=latex_table(analyses),
     )
 
@@ -65,13 +66,15 @@ def render_report(
 @protected_inputs()
 def write_report(
     source: Source,
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     seeds: Reference | None = None,
     gold: Reference | None = None,
     scheme: SchemeLike | None = None,
     pseudonyms: bool = False,
+    key: FilePath | None = None,
     title: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> None:
     """Write agreement, annotators, consensus and effects as one self-contained page that opens with a verdict.
 
@@ -81,40 +84,25 @@ def write_report(
         seeds: Items whose label is known: a file or a table of `item` and `label`, a dict, or a column's name.
         gold: The right labels: a file or a table of `item` and `label`, a dict, or a column's or an annotator's name.
         scheme: The labels that could be chosen, by name or as a list. By default, those in the votes.
-        pseudonyms: Whether to show numbers in place of the annotators' names.
+        pseudonyms: Whether to replace the annotators' names. Each keeps their pseudonym from one run to the next.
+        key: A table of who has which pseudonym, to read if it exists and then to write. Keep it to yourself.
+            By default, pseudonym-key.csv beside the page.
         title: The page's heading.
+        **reading: How to read the source, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
     """
     if Path(path).suffix.lower() not in (".html", ".htm") or Path(path).is_dir():
         raise EmoLabelError(f"The report is a web page, and {path} is no name for one. End it in .html.")
     check_output(path, later=True)
-    page = render_report(source, seeds=seeds, gold=gold, scheme=scheme, pseudonyms=pseudonyms, title=title)
+    key = key or (default_key_file(path) if pseudonyms else None)
+    check_outputs([key])
+    page = render_report(
+        source, seeds=seeds, gold=gold, scheme=scheme, pseudonyms=pseudonyms, key=key, title=title, **reading
+    )
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _with_pseudonyms(votes: Votes) -> Votes:
-    """Number the annotators in an order that says nothing of their names, and is the same each time."""
-    secret = hashlib.sha256(votes.answer.tobytes() + "\n".join(votes.annotators).encode()).digest()
-    numbers = np.random.default_rng(list(secret)).permutation(len(votes.annotators)) + 1
-    width = len(str(len(numbers)))
-    # The reader's notes can name people, as a wide table's columns do.
-    tally = votes.tally._replace(notes=())
-    return replace(votes, annotators=[f"Annotator {number:0{width}}" for number in numbers], tally=tally)
-
-
 @cache
 def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("emolabel_models.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(MOST_ROWS=MOST_ROWS, FEWEST_SHARED=FEWEST_SHARED)
-    environment.filters.update(records=records, counted=counted, number=_number)
-    return environment.get_template("page.html")
-
-
-def _number(value: float | None, form: str = ".2f") -> str:
-    return "–" if pd.isna(value) else re.sub(r"^-(?=[0.]*%?$)", "", format(value, form)).replace("-", "−")
+    environment = TEMPLATES.overlay(loader=PackageLoader("emolabel_models.report"))
+    return environment.get_template("page.html", globals={"STYLE": STYLE, "counted": counted})

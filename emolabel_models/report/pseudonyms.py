@@ -53,7 +53,7 @@ def with_pseudonyms(votes: Votes, key_file: FilePath | None = None) -> Pseudonym
         return Pseudonymous(votes, pd.DataFrame(columns=_COLUMNS))
     rows = _read_key(Path(key_file)) if key_file else []
     known, taken = {_person(name): pseudonym for name, pseudonym in rows}, {pseudonym for _, pseudonym in rows}
-    secret = bytes.fromhex(getattr(votes, "study", {}).get("secret") or _own_secret())
+    secret = bytes.fromhex(votes.study.get("secret") or _own_secret())
     # Someone whose every row was set aside may still be named in a note.
     names = list(dict.fromkeys([*votes.annotators, *code_names(votes.source["annotator"])[1]]))
     for name in sorted(names):

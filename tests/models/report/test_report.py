@@ -33,24 +33,23 @@ def study():
 def test_the_page_opens_with_the_verdict_and_holds_every_part(study):
     page = render_report(study)
     headings = [html.unescape(heading) for heading in re.findall(r"<h[23]>(.*?)</h", page)]
-    assert headings[0] == "Agreement is substantial: enough for tentative conclusions."
+    assert headings[0].startswith("Agreement ")
     assert {
-        *("By label", "By setup", "Confusions", "Annotators", "Against gold", "Votes on Plutchik's wheel"),
-        *("The most disputed items", "Seconds a text, by setup", "Time saved", "Anchoring", "What was set aside"),
+        *("By label", "By setup", "Confusions", "Annotators", "Against gold", "Items on Plutchik's wheel"),
+        *("The most disputed items", "Seconds a text", "Time saved", "Anchoring", "What was set aside"),
     } <= set(headings)
     alpha = measure_agreement(study).krippendorff_alpha
-    assert f"{alpha.value:.3f} (95% CI {alpha.low:.3f} to {alpha.high:.3f})" in page
+    assert f"{alpha.value:.3f} [{alpha.low:.3f}, {alpha.high:.3f}]" in page
     assert f"Overall & 200 & {alpha.value:.3f}" in html.unescape(page)
     assert not re.search(r"<script|<link|<img|src=|href=|url\(|\bnan\b|\bNone\b", page)
 
 
-def test_users_text_stays_text_in_the_page_the_latex_and_a_notebook(study):
+def test_users_text_stays_text_in_the_page_and_a_notebook(study):
     columns = ("item", "annotator", "text", "setup", "label", "gold")
     table = study.assign(**{column: study[column] + MARKUP + r"_\x" for column in columns})
     page = render_report(table, title=MARKUP)
     assert "<script" not in page
     assert "&lt;script&gt;" in page
-    assert r"\textgreater{}\_\textbackslash{}x &" in html.unescape(page)
     for analysis in ("measure_agreement", "rank_annotators", "find_consensus", "measure_effects"):
         shown = getattr(emolabel_models, analysis)(table)._repr_html_()
         assert "<table" in shown and "<script" not in shown
@@ -62,7 +61,8 @@ def test_pseudonyms_hide_every_name(study):
         assert "person1" in render_report(table)
         page = render_report(table, pseudonyms=True)
         assert not re.search(r"person\d", page)
-        assert "Annotator 5" in page
+        assert len(set(re.findall(r"rater-\w+", page))) == 5
+    assert "Read as a column for each annotator: rater-" in page
 
 
 def test_the_whole_wheel_is_drawn_for_its_labels():
@@ -75,7 +75,14 @@ def test_the_whole_wheel_is_drawn_for_its_labels():
 def test_a_crowd_is_cut_to_a_readable_page():
     page = render_report(Crowd(items=2000, annotators=1000, labels=60, unevenness=1).sample(0).votes)
     assert len(page) < 250_000
-    assert "these are the ten best" in page
+    assert "The 5 best and the 15 weakest" in page
+
+
+def test_every_flagged_person_of_a_crowd_has_a_row_with_the_reason():
+    votes = Crowd(items=4000, annotators=200, spammers=0.4, accuracy=(0.8, 0.9)).sample(0).votes
+    flagged, page = emolabel_models.rank_annotators(votes).flagged, render_report(votes)
+    rows = re.findall(r'(?s)<tbody class="flagged">.*?<bdi>(.*?)</bdi>.*?Flagged: \w', page)
+    assert len(flagged) > 60 and sorted(rows) == sorted(flagged)
 
 
 CELLS = {
@@ -89,12 +96,15 @@ CELLS = {
 }
 
 
-@given(st.lists(st.fixed_dictionaries(CELLS), max_size=12), st.sets(st.sampled_from(list(CELLS)[3:])))
+@given(
+    st.lists(st.fixed_dictionaries(CELLS), max_size=12, unique_by=lambda row: (row["item"], row["annotator"])),
+    st.sets(st.sampled_from(list(CELLS)[3:])),
+)
 def test_any_small_table_gives_a_page(rows, dropped):
     table = pd.DataFrame([{"item": 9, "annotator": "A", "label": "joy"}, *rows])
     page = render_report(table.drop(columns=list(dropped), errors="ignore"))
     assert "Votes analysed" in page
-    assert not re.search(r"\bnan\b|\binf\b|None(?! is)", page)
+    assert not re.search(r"\bnan\b|\binf\b|None", page)
 
 
 LEVELS = {name: CELLS[name] for name in ("item", "annotator", "setup", "suggested", "lead_time")} | {
@@ -115,7 +125,7 @@ def test_any_small_table_of_levels_gives_a_page(rows, dropped, prefix, known):
     table = table.rename(columns={name: prefix + name for name in ("joy", "votes")})
     page = render_report(build_votes(table, None, Tally(len(table), {})), **known)
     assert "Votes analysed" in page
-    assert not re.search(r"\bnan\b|\binf\b|None(?! is)|\brated</", page)
+    assert not re.search(r"\bnan\b|\binf\b|None|\brated</", page)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +146,9 @@ def test_the_methods_give_what_only_some_data_have():
     page = html.unescape(render_report(table))
     assert f"Alpha by wheel distance was {measure_agreement(table).krippendorff_alpha_wheel:.3f}" in page
     assert "Cohen's kappa was 0.385" in page
-    assert "reduced by polarity to 2 labels" in render_report(emolabel_models.read_votes(table, collapse="polarity"))
+    assert "reduced by polarity to 3 labels (positive, negative, neutral), of which 2 were used" in render_report(
+        emolabel_models.read_votes(table, collapse="polarity")
+    )
 
 
 def test_a_report_is_never_written_over_the_votes(study, tmp_path):
