@@ -46,11 +46,11 @@ class LabelModel:
         """
         scores = np.ascontiguousarray((_incidence(item, choice, items, len(self.evidence)) @ self.evidence).T)
         scores += self.prior[:, None]
-        # Nobody expects a label against every vote. Where the model doubts them all, the confidence shows it.
-        some_label = np.zeros(items, dtype=np.intp)
-        some_label[item] = label
-        agreed = np.flatnonzero(totals(item, label != some_label[item], items) == 0)
-        scores[some_label[agreed], agreed] = scores.max(axis=0)[agreed] + 1e-9
+        # A label is always one that somebody gave. Where the model doubts them all, the confidence shows it.
+        own, best, top = scores[label, item], np.full(items, -np.inf), scores.max(axis=0)
+        np.maximum.at(best, item, own)
+        raised = np.flatnonzero((best < top)[item] & (own == best[item]))
+        scores[label[raised], item[raised]] = top[item[raised]] + 1e-9
         return softmax(scores)
 
 

@@ -136,7 +136,9 @@ def test_several_labels_are_decided_one_by_one():
 
 @given(
     st.lists(
-        st.tuples(st.integers(0, 6), st.sampled_from("ABCD"), st.sampled_from(["joy", "fear", "anger"])), min_size=1
+        st.tuples(st.integers(0, 6), st.sampled_from("ABCD"), st.sampled_from(["joy", "fear", "anger"])),
+        min_size=1,
+        unique_by=lambda row: row[:2],
     )
 )
 def test_any_table_gives_each_item_one_label_and_keeps_unanimous_ones(rows):
@@ -145,6 +147,17 @@ def test_any_table_gives_each_item_one_label_and_keeps_unanimous_ones(rows):
     assert items["confidence"].between(0, 1).all()
     unanimous = items[~items["counts"].str.contains(",")]
     assert (unanimous["agreeing"] == unanimous["votes"]).all()
+
+
+def test_a_label_is_one_that_somebody_gave_even_if_both_voters_are_known_to_confuse_it():
+    truth = ["anger", "fear", "joy"] * 40
+    answers = {name: truth for name in ("Ana", "Bo", "Cy")}
+    answers |= {
+        name: [slip if label == "fear" else label for label in truth] for name, slip in (("Di", "anger"), ("Ed", "joy"))
+    }
+    table = pd.concat([pd.DataFrame(answers), pd.DataFrame({"Di": ["anger"], "Ed": ["joy"]})], ignore_index=True)
+    last = find_consensus(table).items.iloc[-1]
+    assert last["agreeing"] == 1 and last["confidence"] <= 0.5
 
 
 @pytest.mark.parametrize(("column", "ids"), [("item", ["b", "z", "b"]), ("line", [12.0, 99, 12])])
