@@ -9,6 +9,7 @@ from .confidence.ranks import Ranks, rank_annotators
 from .confidence.translations import project_labels
 from .effects.summary import Effects, measure_effects
 from .evaluation.comparison import evaluate
+from .evaluation.results import Evaluation
 from .rankers import load_ranker, make_ranker, rank_texts, save_ranker
 from .rankers.labelled import train
 from .rankers.suggest import suggest
@@ -25,6 +26,7 @@ __all__ = [
     "Consensus",
     "Effects",
     "Estimate",
+    "Evaluation",
     "MachineLabels",
     "NextItems",
     "Ranks",

@@ -62,9 +62,13 @@ Coefficients = Mapping[str, Estimate]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Agreement(Result):
-    """Where answers have several labels, the nominal coefficients count only identical sets as agreeing.
+    """What `measure_agreement` found. `headline` is the coefficient to quote.
 
-    For intensities, those are the sets of emotions above 0. `headline` is the coefficient to quote.
+    Each coefficient, such as `krippendorff_alpha`, is an `Estimate`: a number with `low` and `high`. The DataFrames are
+    `overall`, `by_emotion`, `by_setup`, `pairs` (Cohen's kappa for each two annotators) and `against_gold`.
+
+    Where answers have several labels, the nominal coefficients count only identical sets as agreeing. For intensities,
+    those are the sets of emotions above 0.
     """
 
     votes: Votes
@@ -91,6 +95,7 @@ class Agreement(Result):
 
     @property
     def headline_key(self) -> str:
+        """The name of the `headline`'s attribute."""
         return HEADLINES[self.votes.kind]
 
     @property
@@ -124,7 +129,7 @@ class Agreement(Result):
 
     @property
     def by_emotion(self) -> pd.DataFrame:
-        """`alpha` is nominal for labels, and for levels it is the headline's kind."""
+        """A row for each label or scale. `alpha` is nominal for labels, and for levels it is the headline's kind."""
         votes, levels = self.votes, self.votes.levels
         table = _breakdown("emotion", self.emotions, self.headline_key if levels else HEADLINES["one"])
         if levels:
@@ -138,6 +143,7 @@ class Agreement(Result):
 
     @property
     def by_setup(self) -> pd.DataFrame:
+        """The headline's kind of `alpha`, and the other coefficients, among the votes of each setup."""
         return _breakdown("setup", self.setups, self.headline_key)
 
     def findings(self) -> list[str]:
@@ -178,6 +184,8 @@ class Agreement(Result):
         }
 
     def to_dict(self) -> dict[str, object]:
+        """Every figure as plain values, for JSON."""
+
         def nested(groups: Mapping[str, Coefficients]) -> dict[str, object]:
             return {name: {key: asdict(each) for key, each in group.items()} for name, group in groups.items()}
 

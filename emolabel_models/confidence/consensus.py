@@ -40,6 +40,7 @@ class Consensus(Result):
 
     `items` is the data set, with a row for each item: its `label`, `confidence`, `votes`, `counts`, whether it is
     `disputed`, and more. `probabilities` has the soft labels, `new_seeds` the surest items, and `ranks` the annotators.
+    `calibrated` says whether seeds have made the confidence a probability, and `left_out` what the filters removed.
     """
 
     items: pd.DataFrame

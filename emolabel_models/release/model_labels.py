@@ -9,12 +9,14 @@ import pandas as pd
 from emolabel_config.answer import NO_EMOTION, split_labels
 from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.budget.corpus import row_ids
 from emolabel_models.confidence.consensus import Consensus
 from emolabel_models.phrases import listed
 from emolabel_models.tables import TEXT_COLUMNS, read_table
 from emolabel_models.tables.columns import column_named
-from emolabel_models.votes.cells import MISSING, cell_texts, identifier
+from emolabel_models.votes.cells import MISSING, cell_texts
 from emolabel_models.votes.columns import SYNONYMS
+from emolabel_models.votes.layouts.task_export import text_column
 from emolabel_models.votes.references import matching_items
 
 MODEL = "model"
@@ -52,6 +54,12 @@ def with_model_labels(items: pd.DataFrame, consensus: Consensus, labels: pd.Data
     if votes.levels:
         raise EmoLabelError(f"A model's labels cannot join {votes.kind}. Release the votes alone.")
     place = matching_items(votes, labels[["item", "text"]], "the labels")
+    by_people = (labels["decided_by"] != MODEL).to_numpy()
+    if by_people.any() and (place[by_people] == MISSING).all():
+        raise EmoLabelError(
+            f"The labels and the votes (on {listed(votes.items, 3)}) share no id and no text. "
+            "Give the votes that the labels were made from, and name the ids' column item in both."
+        )
     if (items["text"] == "").all():
         items = items.assign(text=labels["text"].groupby(place).first().reindex(items.index, fill_value=""))
     # The labels carry the user's own columns, which votes that came back from Label Studio may have lost.
@@ -70,16 +78,15 @@ def with_model_labels(items: pd.DataFrame, consensus: Consensus, labels: pd.Data
 
 
 def _standard(table: pd.DataFrame) -> pd.DataFrame:
-    text = column_named(table, TEXT_COLUMNS)
+    table = table.apply(cell_texts)
+    text = column_named(table, TEXT_COLUMNS) or text_column(table.drop(columns=["label", "decided_by"]))
     if text is None:
         raise EmoLabelError(
             f"{table.attrs.get('source', 'The table of labels')} has no text column (found: {listed(table.columns)}). "
             "Name that column text."
         )
-    table = table.apply(cell_texts)
-    ids = table[column] if (column := column_named(table, SYNONYMS["item"])) else table[text]
     return table.assign(
-        item=ids.map(identifier),
+        item=row_ids(table, None, table[text].tolist()),
         text=table[text],
         label=table["label"].str.strip(),
         decided_by=table["decided_by"].map(label_key),

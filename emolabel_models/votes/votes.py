@@ -38,7 +38,11 @@ from emolabel_models.votes.times import read_seconds
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Votes:
-    """One vote for each annotator and item that they labelled. Every analysis takes it in place of a file."""
+    """One vote for each annotator and item that they labelled. Every analysis takes it in place of a file.
+
+    `read_votes` makes it. `items` and `annotators` list their ids, `kind` names the kind of answer, `tally` accounts
+    for every row that was read, and `to_frame()` gives the votes as a table. The arrays are for EmoLabel's own use.
+    """
 
     item: Codes
     annotator: Codes
@@ -68,6 +72,7 @@ class Votes:
 
     @cached_property
     def kind(self) -> Kind:
+        """The kind of answer: "one", "several", "intensities" or "ratings"."""
         if self.levels:
             return self.levels.kind
         return "several" if self.answer.max() >= len(self.answers.labels) else "one"

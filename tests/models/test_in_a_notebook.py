@@ -1,14 +1,18 @@
 import copy
 from importlib.metadata import version
+from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 from sklearn.metrics import confusion_matrix
 
 import emolabel_models as emo
 from emolabel_config.errors import EmoLabelError
 
+ROOT = Path(__file__).parents[2]
 LABELS = np.array(["anger", "fear", "joy"])
 ANSWERS = {
     "one": lambda level: {"label": LABELS[level]},
@@ -139,3 +143,15 @@ def test_every_analysis_takes_the_reading_options_and_its_errors_name_them(analy
 def test_a_command_still_names_its_option(emolabel, tmp_path):
     crowd().rename(columns={"item": "ticket"}).to_csv(tmp_path / "votes.csv", index=False)
     assert "--item COLUMN" in emolabel("agreement", tmp_path / "votes.csv").err
+
+
+def test_the_example_notebook_runs_and_stores_no_output(tmp_path, monkeypatch):
+    for name in ("TMPDIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path))
+    notebook = nbformat.read(ROOT / "examples" / "analysis.ipynb", as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert [output for output in outputs if output.output_type != "execute_result"] == []
+    assert sum("<svg" in output.data.get("text/html", "") for output in outputs) == 3
+    assert "Likely spammers: Ed." in str(outputs)

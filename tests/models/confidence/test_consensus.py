@@ -151,7 +151,7 @@ def test_any_table_gives_each_item_one_label_and_keeps_unanimous_ones(rows):
 
 def test_a_label_is_one_that_somebody_gave_even_if_both_voters_are_known_to_confuse_it():
     truth = ["anger", "fear", "joy"] * 40
-    answers = {name: truth for name in ("Ana", "Bo", "Cy")}
+    answers = dict.fromkeys(("Ana", "Bo", "Cy"), truth)
     answers |= {
         name: [slip if label == "fear" else label for label in truth] for name, slip in (("Di", "anger"), ("Ed", "joy"))
     }
