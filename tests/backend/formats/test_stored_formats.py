@@ -1,6 +1,7 @@
-"""What a release stored must open in every later one. The files in version-1 never change.
+"""What a release stored must open in every later one. The files in these folders never change.
 
-0.2.0 wrote those in `live`, from a study in the middle of its work. 0.1.0 wrote the others, in the same formats.
+In version-1, 0.2.0 wrote those in `live`, from a study in the middle of its work, and 0.1.0 the others. version-2 is
+such a study too, from a backend that did not keep a study's files.
 """
 
 import json
@@ -54,7 +55,7 @@ def assert_same_table(record, settings):
 def migrated(path, folder):
     """The folder's study, as a command finds it before it calls any server."""
     session = Session(path, read_study(path), None, SILENT, folder)
-    session.load_folder()
+    session.load_folder(folder)
     return session
 
 
@@ -99,9 +100,9 @@ def check_live_study(served, stored, tmp_path):
     assert_same_table(Record.load(store, expected["group"]), session.settings)
 
 
-def test_a_live_study_on_sqlite_opens_whole(start, tmp_path):
-    served = start(data_dir=shutil.copytree(STORED / "live/sqlite/backend", tmp_path / "backend"))
-    check_live_study(served, STORED / "live/sqlite", tmp_path)
+@pytest.mark.parametrize("stored", [STORED / "live/sqlite", STORED.with_name("version-2")], ids=["1", "2"])
+def test_a_live_study_on_sqlite_opens_whole(start, tmp_path, stored):
+    check_live_study(start(data_dir=shutil.copytree(stored / "backend", tmp_path / "backend")), stored, tmp_path)
 
 
 def test_a_live_study_on_redis_opens_whole(start, tmp_path, stored_redis):
