@@ -16,6 +16,7 @@ from emolabel_models.studies.material import BATCH, KEY, Material
 from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.votes.columns import own_name
 from emolabel_models.votes.levels import level_column, parse_levels
+from emolabel_models.votes.tally import Tally
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"
@@ -73,11 +74,18 @@ class Pulled:
             training: Include the training rounds.
             by_key: Name items as the plan does, in place of the user's ids.
         """
-        rows = self._answers(training)
+        rows = answers = self._answers(training)
         known = {answer: join_labels(self._labels_in(answer)) for answer in rows["label"].unique()}
         if any(answer != kept for answer, kept in known.items()):
             rows = rows.assign(label=rows["label"].map(known)).query("label != ''")
-        return self._outer(rows.assign(item=rows[KEY]) if by_key else rows)
+        table, answered = self._outer(rows.assign(item=rows[KEY]) if by_key else rows), int(self.is_answered.sum())
+        set_aside = {
+            "skipped or empty": len(self.rows) - answered,
+            "in training rounds": answered - len(answers),
+            "label not in the scheme": len(answers) - len(rows),
+        }
+        table.attrs["tally"] = Tally(len(self.rows), {why: count for why, count in set_aside.items() if count})
+        return table
 
     def work(self, *, for_dealing: bool = False) -> Work:
         """What has been done. Who saw which text is slow to list, and only `for_dealing`."""
