@@ -13,6 +13,7 @@ from emolabel_backend.label_studio.mirror import project_uid
 from emolabel_backend.logs import log_failure
 from emolabel_backend.models.groups import ExtraParams, Recipe, first_ranker
 from emolabel_backend.state.interface import Change, StoreUnavailableError
+from emolabel_backend.state.marks import CHANGED, mark
 from emolabel_backend.studies import orders
 from emolabel_backend.studies.connect import connect_project
 from emolabel_backend.studies.orders import ATTACHMENTS, ORDERS, RESULTS, STEPS, Attachment, Order, Result, Step
@@ -72,11 +73,26 @@ class OrderJob:
             made = make_download(self._store, own_gateway(), order.study or "", **order.arguments, voice=voice)
             outcome = {"name": made.name, "bytes": len(made.content), "notes": made.notes, "contacts": made.contacts}
             return Result(outcome=outcome), orders.attached(order_id, Attachment(name=made.name), made.content)
+        if order.call == "revoke":
+            return self._revoke(order.study or "", **order.arguments)
         gateway = own_gateway() or Gateway.from_environment()
         if order.call == "connect":
             return _connect(gateway, voice, **order.arguments), []
         spent = set() if order.is_preview else set(order.uploads.values())
         return self._deal(gateway, order, voice), orders.dropped(spent)
+
+    def _revoke(self, name: str, person: str) -> tuple[Result, list[Change]]:
+        """The dashboard is renewed with the result, so that no page offers the dead link."""
+        from emolabel_backend.studies.dashboard_figures import dashboard_changes
+        from emolabel_backend.studies.guests.links import revoke_join_link, revoke_link
+        from emolabel_backend.studies.study import Study
+
+        if person:
+            revoke_link(self._store, name, person)
+        else:
+            revoke_join_link(self._store, name)
+        # A review that is under way may yet store the old link. The mark brings another.
+        return Result(), [*dashboard_changes(Study(self._store, name)), mark(CHANGED, name)]
 
     def _deal(self, gateway: Gateway, order: Order, voice: Voice) -> Result:
         from emolabel_backend.studies import deals

@@ -35,9 +35,21 @@ class Person(BaseModel):
     has_account: bool
     """False where they need one in Label Studio, and the last sync found none."""
     has_evidence: bool
+    is_guest: bool = False
 
     def is_idle(self, now: datetime) -> bool:
         return bool(self.progress["left"] and self.activity.last_at and now - self.activity.last_at > _IDLE_AFTER)
+
+
+class Crowd(BaseModel):
+    """Those who label on the backend's own page."""
+
+    places: int
+    join_url: str | None
+    links: dict[str, str]
+    """By person, their private link."""
+    payments: list[dict[str, Any]]
+    approvals: str
 
 
 class Dashboard(BaseModel):
@@ -59,6 +71,7 @@ class Dashboard(BaseModel):
     notes: list[str]
     charts: list[str]
     chart_style: str
+    crowd: Crowd | None = None
 
     def time_left(self, now: datetime) -> timedelta | None:
         """At the pace of the last week, pauses included. Those with no pace yet are given the others' median."""

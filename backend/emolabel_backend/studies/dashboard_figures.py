@@ -7,14 +7,26 @@ import pandas as pd
 
 from emolabel_backend.label_studio.mirror import ADDRESSES
 from emolabel_backend.state.interface import Change
-from emolabel_backend.studies.dashboard import DASHBOARDS, EVIDENCE, PACE_WINDOW, Activity, Answers, Dashboard, Person
+from emolabel_backend.studies.dashboard import (
+    DASHBOARDS,
+    EVIDENCE,
+    PACE_WINDOW,
+    Activity,
+    Answers,
+    Crowd,
+    Dashboard,
+    Person,
+)
+from emolabel_backend.studies.guests.door import door_of
+from emolabel_backend.studies.guests.links import join_url, private_links
+from emolabel_backend.studies.payments import Payment, approval_list, payments
 from emolabel_backend.studies.study import Study
 from emolabel_models import Consensus, krippendorff_alpha, measure_agreement
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.plots import STYLE, Lines
 from emolabel_models.report.headline import RELIABLE, TENTATIVE, headline
 from emolabel_models.studies.material import BATCH
-from emolabel_models.votes.cells import MISSING
+from emolabel_models.votes.cells import MISSING, Codes
 from emolabel_models.votes.votes import Votes
 
 _PROGRESS_POINTS = 60
@@ -30,7 +42,8 @@ def dashboard_changes(study: Study) -> list[Change]:
     times = study.votes[["annotator", "created_at"]].dropna().astype({"created_at": "datetime64[us]"})
     activities = _activities(times)
     flagged = [person.annotator for person in progress.annotators if person.flags]
-    evidence = {name: found for name in flagged if consensus and (found := _evidence(study, consensus, name))}
+    evidence, paid = _evidence(study, consensus, flagged) if consensus and flagged else {}, payments(study)
+    guests = {each.id for each in paid}
     members = study.roster.work if study.roster else []
     known = ADDRESSES.get_many(study.store, [member.uid for member in members]).values()
     accounts = {address for each in known for address in each.values()}
@@ -42,7 +55,8 @@ def dashboard_changes(study: Study) -> list[Change]:
             activity=activities.get(person.annotator, Activity()),
             has_left=person.annotator in departed,
             has_account=person.annotator not in absent,
-            has_evidence=person.annotator in evidence,
+            has_evidence=bool(evidence.get(person.annotator)),
+            is_guest=person.annotator in guests,
         )
         for person in sorted(progress.annotators, key=lambda each: (each.score is None, -(each.score or 0)))
     ]
@@ -62,8 +76,21 @@ def dashboard_changes(study: Study) -> list[Change]:
         notes=study.summary.notes,
         charts=[str(chart.html()) for chart in charts],
         chart_style=STYLE,
+        crowd=_crowd(study, paid),
     )
     return [DASHBOARDS.put(study.name, dashboard), EVIDENCE.put(study.name, evidence)]
+
+
+def _crowd(study: Study, paid: list[Payment]) -> Crowd | None:
+    if (door := door_of(study.store, study.name)) is None:
+        return None
+    return Crowd(
+        places=door.guests.places,
+        join_url=join_url(study.store, study.name),
+        links=private_links(study.store, study.name),
+        payments=list(map(asdict, paid)),
+        approvals=approval_list(paid),
+    )
 
 
 def _activities(times: pd.DataFrame) -> dict[str, Activity]:
@@ -100,33 +127,38 @@ def _agreement_chart(votes: Votes, title: str, now: Estimate) -> Lines:
     return Lines(f"Agreement so far ({title})", table, x="time", y="alpha", span=(0, 1), marks=marks)
 
 
-def _evidence(study: Study, consensus: Consensus, name: str) -> list[Answers]:
-    rows, votes = study.pulled.rows, consensus.ranks.votes
-    marked = rows[rows["flag"] != ""]
-    marked = marked[marked[BATCH].str.endswith(f" {name}")]
+def _evidence(study: Study, consensus: Consensus, names: list[str]) -> dict[str, list[Answers]]:
+    rows, votes, evidence = study.pulled.rows, consensus.ranks.votes, {}
+    marked, by_item = rows[rows["flag"] != ""], consensus.items.set_index("item")[["label", "votes"]]
     columns = {"text": "Text", "label": "Answer", "annotator": "Given by", "flag": "Mark"}
-    found = [_answers("From the wrong account, or overwritten", marked[[*columns]].rename(columns=columns))]
-    if name in votes.annotators:
-        own = np.flatnonzero(votes.annotator == votes.annotators.index(name))
-        items, source = votes.item[own], votes.source.iloc[votes.rows[own]]
-        decided = consensus.items.set_index("item").reindex(source["item"])
-        table = pd.DataFrame(
-            {
-                "Text": source["text"].to_numpy(),
-                "Their answer": votes.spelt("answer", own),
-                "Consensus": decided["label"].to_numpy(),
-                "Seconds": votes.seconds[own].round(1),
-            }
-        )
-        is_seed = votes.seed[items] != MISSING
-        missed = table[is_seed & ~votes.matches("seed", own)].rename(columns={"Consensus": "Experts' answer"})
-        differs = ~is_seed & (decided["votes"] > 1).to_numpy() & (table["Their answer"] != table["Consensus"])
-        found += [
-            _answers("Seeds that they missed", missed),
-            _answers("Answers that differ from the consensus", table[differs]),
-            _answers("Their answers, quickest first", table.sort_values("Seconds")),
-        ]
-    return [each for each in found if each.count]
+    for name in names:
+        in_their_projects = marked.loc[marked[BATCH].str.endswith(f" {name}"), [*columns]]
+        found = [_answers("From the wrong account, or overwritten", in_their_projects.rename(columns=columns))]
+        if name in votes.annotators:
+            found += _own_answers(votes, np.flatnonzero(votes.annotator == votes.annotators.index(name)), by_item)
+        evidence[name] = [each for each in found if each.count]
+    return evidence
+
+
+def _own_answers(votes: Votes, own: Codes, by_item: pd.DataFrame) -> list[Answers]:
+    source = votes.source.iloc[votes.rows[own]]
+    decided = by_item.reindex(source["item"])
+    table = pd.DataFrame(
+        {
+            "Text": source["text"].to_numpy(),
+            "Their answer": votes.spelt("answer", own),
+            "Consensus": decided["label"].to_numpy(),
+            "Seconds": votes.seconds[own].round(1),
+        }
+    )
+    is_seed = votes.seed[votes.item[own]] != MISSING
+    missed = table[is_seed & ~votes.matches("seed", own)].rename(columns={"Consensus": "Experts' answer"})
+    differs = ~is_seed & (decided["votes"] > 1).to_numpy() & (table["Their answer"] != table["Consensus"])
+    return [
+        _answers("Seeds that they missed", missed),
+        _answers("Answers that differ from the consensus", table[differs]),
+        _answers("Their answers, quickest first", table.sort_values("Seconds")),
+    ]
 
 
 def _answers(title: str, table: pd.DataFrame) -> Answers:

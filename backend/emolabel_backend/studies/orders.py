@@ -15,7 +15,7 @@ from emolabel_backend.state.interface import Change, Store, Table
 
 KEPT_SECONDS = 24 * 3600
 
-Call = Literal["create", "redeal", "adjudicate", "close", "connect", "download"]
+Call = Literal["create", "redeal", "adjudicate", "close", "revoke", "connect", "download"]
 
 
 class Order(BaseModel):
@@ -24,7 +24,7 @@ class Order(BaseModel):
     study: str | None = None
     """The stored name of the study or project. A new study has none."""
     entries: dict[str, Any] = {}
-    """Keys to set in the study file. `annotators` are added to those that it has."""
+    """Keys to set in the study file. `annotators` and the keys of `guests` are added to those that it has."""
     uploads: dict[str, str] = {}
     """For `texts` and `seeds`, the id of an attachment. Texts are added to those that the study has."""
     is_preview: bool = False

@@ -89,6 +89,8 @@ def changed_files(store: Store, order: Order) -> Files:
             settings, earlier = read_study(path), read_entries(path)
             if "annotators" in entries:
                 entries["annotators"] = list(dict.fromkeys([*settings.annotators, *entries["annotators"]]))
+            if settings.guests and "guests" in entries:
+                entries["guests"] = settings.guests.model_dump(exclude_defaults=True) | entries["guests"]
             if "texts" in entries:
                 name, content = _with_more_texts(settings, entries["texts"], files.pop(entries["texts"]))
                 entries["texts"], files[name] = name, content

@@ -80,20 +80,9 @@ class Manager:
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.fixture(scope="module")
-def token(label_studio):
-    return {"LABEL_STUDIO_URL": label_studio.url, "LABEL_STUDIO_API_KEY": label_studio.token}
-
-
-@pytest.fixture(scope="module")
-def own_backend(token, tmp_path_factory):
-    with running_backend(tmp_path_factory.mktemp("managed"), settings=token) as server:
-        yield server.url
-
-
 @pytest.fixture
-def manager(new_page, own_backend, tmp_path):
-    visitor = Manager(new_page(permissions=["clipboard-read", "clipboard-write"]), own_backend, tmp_path)
+def manager(new_page, dealer_url, tmp_path):
+    visitor = Manager(new_page(permissions=["clipboard-read", "clipboard-write"]), dealer_url, tmp_path)
     yield visitor
     assert not visitor.script_errors
 
@@ -171,6 +160,42 @@ def test_from_upload_to_download(manager, study, people, gateway, texts_in):
     assert pd.read_csv(offline)[["item", "label"]].equals(data_set[["item", "label"]])
 
 
+def test_guests_on_a_budget(manager, new_page, study, people):
+    page = manager.page
+    manager.begin(study.rows(12), people[:1])
+    manager.choose("On a budget", "Give them private links", "Invite guests, such as a crowd from Prolific")
+    manager.fill("Budget", "6")
+    manager.fill("Places for guests", "2")
+    manager.fill("Consent text", "We keep <your> answers.")
+    manager.click("Preview")
+    manager.sees(re.compile(r"Each of 2 guests\s*about 2"))
+    manager.click("Start the study", "Go to the study", "Copy the join link")
+    join_url, guest = page.evaluate("navigator.clipboard.readText()"), new_page()
+    guest.goto(f"{join_url}?PROLIFIC_PID=5f3c0ffee5f3c0ffee5f3c0f")
+    expect(guest.get_by_text("We keep <your> answers.")).to_be_visible()
+    for name in ("I agree", "Start"):
+        guest.get_by_role("button", name=name).click()
+    for _ in range(2):
+        expect(text := guest.locator("#text")).not_to_be_empty(timeout=PATIENCE)
+        shown = text.inner_text()
+        guest.get_by_role("button", name="neutral").click()
+        expect(guest.get_by_text(shown)).to_be_hidden(timeout=PATIENCE)
+    manager.sees(re.compile(r"Budget spent\s*2\s*of 6 answers"))
+    manager.click("Guests", "Copy the ids to approve")
+    assert page.evaluate("navigator.clipboard.readText()") == "5f3c0ffee5f3c0ffee5f3c0f\n"
+    manager.looks_right()
+    assert pd.read_csv(manager.download("Payments as CSV"))["answers"].tolist() == [2]
+
+    assert "budget becomes 20" in manager.change("Buy more labels", lambda: manager.fill("New budget", "20"))
+    manager.change("Change the places", lambda: manager.fill("Places for guests", "3"))
+    manager.sees("of 20 answers")
+    manager.sees("1, for 3 places")
+    private = page.get_by_role("link", name="Private link").get_attribute("href")
+    manager.click("Manage", "Revoke a link", "Revoke it", "Go to the study", "Copy the join link")
+    links = join_url, page.evaluate("navigator.clipboard.readText()"), private
+    assert [guest.goto(link).status for link in links] == [404, 200, 200]
+
+
 def test_a_study_begun_by_a_command_is_carried_on_by_keyboard(manager, study, people, texts_in):
     study.write(people[:1], texts=study.rows(4), labels_per_text=1, backend=manager.url)
     page = manager.page
@@ -191,8 +216,8 @@ def test_a_study_begun_by_a_command_is_carried_on_by_keyboard(manager, study, pe
     assert [each["left"] for each in study.run("status")["annotators"]] == [2, 2]
 
 
-def test_a_start_that_is_killed_is_finished_after_a_restart(new_page, token, study, people, gateway, tmp_path):
-    port = free_port()
+def test_a_start_that_is_killed_is_finished_after_a_restart(new_page, label_studio, study, people, gateway, tmp_path):
+    port, token = free_port(), {"LABEL_STUDIO_URL": label_studio.url, "LABEL_STUDIO_API_KEY": label_studio.token}
     with running_backend(tmp_path / "state", port, token) as backend:
         manager = Manager(new_page(), backend.url, tmp_path)
         manager.begin(study.rows(30), people[:3])

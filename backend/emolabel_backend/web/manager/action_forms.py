@@ -14,6 +14,8 @@ class ActionForm(OrderForm):
 
     title: ClassVar[str]
     summary: ClassVar[str]
+    has_preview: ClassVar = True
+    """False where the form itself says all that it will do."""
 
     def order(self) -> Order:
         return Order(call="create")
@@ -79,6 +81,26 @@ class Adjudicate(ActionForm):
 
     def order(self) -> Order:
         return Order(call="adjudicate", arguments={"adjudicator": (self.adjudicator.data or "").strip() or None})
+
+
+class Places(ActionForm):
+    title, summary = "Change the places", "Let more guests join, or fewer. Those who have joined keep their place."
+    places = StringField("Places for guests", [InputRequired("Give a number.")], render_kw=NUMERIC)
+
+    def order(self) -> Order:
+        return Order(call="create", entries={"guests": {"places": self.places.data}})
+
+
+class Revoke(ActionForm):
+    title, summary, has_preview = "Revoke a link", "It stops working for good. The answers so far are kept.", False
+    person = SelectField(
+        "Whose link",
+        description="The join link and an annotator's are replaced by new ones, and guests who have joined carry on. "
+        "A guest whose own link is revoked is shut out, and their place and tasks go to others.",
+    )
+
+    def order(self) -> Order:
+        return Order(call="revoke", arguments={"person": self.person.data})
 
 
 class Repair(ActionForm):

@@ -12,7 +12,6 @@ from wtforms import SelectChoice
 from emolabel_backend.backend import Backend
 from emolabel_backend.models.status import title_of
 from emolabel_backend.state.marks import CHANGED, marks_of
-from emolabel_backend.studies.dashboard import DASHBOARDS
 from emolabel_backend.studies.orders import Order, place
 from emolabel_backend.studies.record import FILES, own_table
 from emolabel_backend.web.manager import action_forms as forms
@@ -26,9 +25,12 @@ _ACTIONS: dict[str, type[forms.ActionForm]] = {
     "replace": forms.Replace,
     "more-labels": forms.MoreLabels,
     "adjudicate": forms.Adjudicate,
+    "places": forms.Places,
+    "revoke": forms.Revoke,
     "repair": forms.Repair,
     "close": forms.Close,
 }
+_FOR_GUESTS = ("places", "revoke")
 _DOWNLOADS = {
     "annotations": ("Annotations", "Every answer, with who gave it, what was shown and how long it took."),
     "data-set": ("Data set", "One label for each text, with its confidence."),
@@ -40,9 +42,10 @@ _DOWNLOADS = {
         "Who is who in the release and the report to share. Keep it to yourself.",
     ),
     "earned-seeds": ("Earned seeds", "Texts that trusted annotators agree on, to use as seeds in the next study."),
+    "payments": ("Payments", "Each guest's answers, minutes and flags, with a recommendation."),
     "study": ("Study file", "With its texts, to carry on from the command line."),
 }
-_TABLES = ("annotations", "data-set", "earned-seeds")
+_TABLES = ("annotations", "data-set", "earned-seeds", "payments")
 _SUFFIXES = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON Lines"}
 
 
@@ -57,8 +60,10 @@ def add_action_pages(routes: Blueprint, backend: Backend) -> None:
             return {}
         if heading["is_closed"]:
             return {"adjudicate": forms.Adjudicate}
-        board = DASHBOARDS.get(store, name)
-        return _ACTIONS | ({"more-labels": forms.RaiseBudget} if board and board.progress.get("spending") else {})
+        actions, board = dict(_ACTIONS), heading["board"]
+        if board and board.progress["spending"]:
+            actions["more-labels"] = forms.RaiseBudget
+        return actions if board and board.crowd else {key: actions[key] for key in actions if key not in _FOR_GUESTS}
 
     @routes.get("/manager/<name>/change")
     def actions(name: str) -> str:
@@ -68,16 +73,22 @@ def add_action_pages(routes: Blueprint, backend: Backend) -> None:
     @routes.route("/manager/<name>/change/<action>", methods=["GET", "POST"])
     def action(name: str, action: str) -> ResponseReturnValue:
         group = group_named(backend, name)
-        heading, board = heading_of(backend, group), DASHBOARDS.get(store, name)
+        heading, who = heading_of(backend, group), request.args.get("who")
         if (kind := offered(name, heading).get(action)) is None or group.roster is None:
             abort(HTTPStatus.NOT_FOUND, "This change cannot be made to this study.")
-        spending = (board and board.progress.get("spending")) or {}
-        form = kind.shown(store, leaving=request.args.get("who"), budget=spending.get("budget"))
+        spending, crowd = (board.progress["spending"], board.crowd) if (board := heading["board"]) else (None, None)
+        now = {"budget": spending and spending["budget"], "places": crowd and crowd.places}
+        form = kind.shown(store, leaving=who, person=who, **now)
+        if crowd and isinstance(form, forms.Revoke):
+            form.person.choices = [SelectChoice("", "The join link")] * bool(crowd.join_url) + [
+                *map(SelectChoice, crowd.links)
+            ]
         if isinstance(form, forms.Replace):
             staying = (each for each in group.roster.annotators if each not in group.roster.departed)
-            form.leaving.choices = [SelectChoice(each) for each in staying]
+            form.leaving.choices = [SelectChoice(each) for each in staying if "@" in each]
         if form.is_accepted(store):
-            return form.preview(store, form.order().model_copy(update={"study": name}), form.title)
+            order = form.order().model_copy(update={"study": name})
+            return form.send(store, order, form.title, is_preview=form.has_preview)
         page = render_template("manager/action.html", **heading, form=form, uploads=form.uploads(store))
         return page, REFUSED if form.errors else HTTPStatus.OK
 
@@ -88,13 +99,14 @@ def add_action_pages(routes: Blueprint, backend: Backend) -> None:
 
     @routes.route("/manager/<name>/downloads", methods=["GET", "POST"])
     def downloads(name: str) -> ResponseReturnValue:
-        offers = {what: each for what, each in _DOWNLOADS.items() if what != "study" or has_files(name)}
+        heading = heading_of(backend, group_named(backend, name))
+        has = {"study": has_files(name), "payments": heading["has_guests"]}
+        offers = {what: each for what, each in _DOWNLOADS.items() if has.get(what, True)}
         if request.method == "POST":
             what, suffix = request.form.get("what", ""), request.form.get("suffix", "csv")
             if what not in offers or suffix not in _SUFFIXES:
                 abort(HTTPStatus.NOT_FOUND, "There is no such download.")
             return see("order", order_id=order_download(name, what, suffix, request.form.get("occasion", "")))
-        heading = heading_of(backend, group_named(backend, name))
         return render_template("manager/downloads.html", **heading, offers=offers, tables=_TABLES, suffixes=_SUFFIXES)
 
     @routes.get("/manager/<name>/report", defaults={"what": "report"})

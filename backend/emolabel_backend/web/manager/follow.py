@@ -1,4 +1,4 @@
-"""Following studies: all of them, one's progress, the answers behind a flag, and the model."""
+"""Following studies: all of them, one's progress, the answers behind a flag, the guests and the model."""
 
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -28,8 +28,11 @@ def group_named(backend: Backend, name: str) -> Group:
 def heading_of(backend: Backend, group: Group) -> dict[str, Any]:
     """What the top of each of a study's pages shows."""
     ledger, waiting = LEDGERS.get(backend.store, group.name), waiting_orders(backend.store)
+    board = DASHBOARDS.get(backend.store, group.name)
     return {
         "group": group,
+        "board": board,
+        "has_guests": bool(board and board.crowd and (board.crowd.places or board.crowd.payments)),
         "status": model_status(backend.directory, group),
         "ledger": ledger,
         "is_closed": bool(ledger and ledger.closed),
@@ -61,7 +64,6 @@ def add_follow_pages(routes: Blueprint, backend: Backend) -> None:
         return render_template(
             "manager/study.html",
             **heading,
-            board=DASHBOARDS.get(store, name),
             now=datetime.now(UTC),
             stale=staleness(directory, group, backend.settings.catch_up_seconds),
             players=players,
@@ -73,12 +75,20 @@ def add_follow_pages(routes: Blueprint, backend: Backend) -> None:
 
     @routes.get("/manager/<name>/answers")
     def answers(name: str) -> str:
-        group, who, board = group_named(backend, name), request.args.get("of"), DASHBOARDS.get(store, name)
+        heading = heading_of(backend, group_named(backend, name))
+        who, board = request.args.get("of"), heading["board"]
         person = next((each for each in board.people if each.progress["annotator"] == who), None) if board else None
         if person is None:
             abort(HTTPStatus.NOT_FOUND, "Nobody of that name is in this study.")
         evidence = (EVIDENCE.get(store, name) or {}).get(person.progress["annotator"], [])
-        return render_template("manager/answers.html", **heading_of(backend, group), person=person, evidence=evidence)
+        return render_template("manager/answers.html", **heading, person=person, evidence=evidence)
+
+    @routes.get("/manager/<name>/guests")
+    def guests(name: str) -> str:
+        heading = heading_of(backend, group_named(backend, name))
+        if not heading["has_guests"]:
+            abort(HTTPStatus.NOT_FOUND, "This study has no guests.")
+        return render_template("manager/guests.html", **heading)
 
     @routes.route("/manager/<name>/model", methods=["GET", "POST"])
     def model(name: str) -> str | Response:

@@ -96,11 +96,11 @@ class OrderForm(FlaskForm):  # type: ignore[misc]
         self.keep_uploads(store)
         return not self.errors
 
-    def preview(self, store: Store, order: Order, title: str) -> Response:
-        """Order the dry run, and go on to its page."""
+    def send(self, store: Store, order: Order, title: str, *, is_preview: bool = True) -> Response:
+        """Place the order, by default as a dry run, and go on to its page."""
         typed = {field.name: request.form.getlist(field.name) for field in self}
         typed |= {field.name: [field.data or ""] for field in self if field.name.startswith("kept_")}
-        origin = {"form": request.path, "typed": typed, "title": title, "is_preview": True}
+        origin = {"form": request.path, "typed": typed, "title": title, "is_preview": is_preview}
         order = order.model_copy(update=origin | {"uploads": self.upload_ids()})
         return see("order", order_id=place(store, order, request.form.get("occasion", "")))
 

@@ -46,7 +46,7 @@ def add_order_pages(routes: Blueprint, backend: Backend) -> None:
         if result is None or result.problem:
             template = "progress"
         else:
-            template = order.call if order.call in ("download", "connect") else "outcome"
+            template = order.call if order.call in ("download", "connect", "revoke") else "outcome"
         return render_template(
             f"manager/{template}.html",
             **heading_of(backend, group) if group else {},

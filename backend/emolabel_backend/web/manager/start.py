@@ -45,6 +45,6 @@ def add_start_pages(routes: Blueprint, backend: Backend) -> None:
                 for fault in faults_of(error):
                     form.refuse(fault, store)
             if not form.errors:
-                return form.preview(store, Order(call="create", entries=entries), "Start the study")
+                return form.send(store, Order(call="create", entries=entries), "Start the study")
         page = render_template("manager/settings.html", form=form, texts=texts, uploads=form.uploads(store))
         return page, REFUSED if form.errors else HTTPStatus.OK

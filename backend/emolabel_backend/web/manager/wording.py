@@ -19,6 +19,7 @@ _IN_PAGE_WORDS = {
     r"remove its line from the study file": "leave the file out",
     r"Add a line `annotators: \.\.\.`, as emolabel init shows": "Name someone, or give guests some places",
     r"Add a line such as `budget: 3000`, in answers": "Give a number of answers, such as 3000",
+    r" emolabel status lists the people\.": "",
     r"annotators lists": "the study has",
     r"Name others in training_texts": "Upload practice texts",
     r"Remove setups, and any latin-square": "Choose another design",
