@@ -9,6 +9,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
+from emolabel_models.rankers import with_context
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.known_answers import answer_cells, cells_from_columns, is_answer
 from emolabel_models.studies.study_file import NO_COLUMN, StudyFile
@@ -46,6 +47,13 @@ class Material:
     columns: dict[str, str | None]
     """Which of the file's columns gave the `text`, `id`, `gold` and `context`."""
     notes: list[str]
+
+    def ranker_texts(self, keys: Sequence[str]) -> dict[str, str]:
+        """These items' texts as a ranker is given them, with their contexts."""
+        rows = self.items.loc[list(keys), ["text", "context"]]
+        return dict(
+            zip(keys, map(with_context, rows["text"].tolist(), rows["context"].tolist(), strict=True), strict=True)
+        )
 
 
 def read_material(study: StudyFile) -> Material:

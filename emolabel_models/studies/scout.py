@@ -7,7 +7,7 @@ from itertools import chain, islice
 from emolabel_models.budget.guesses import Guesses, guess_answers
 from emolabel_models.budget.needs import find_needs
 from emolabel_models.budget.picks import UNANSWERED, Pick, most_useful, pick_new
-from emolabel_models.rankers import RankerSpec, with_context
+from emolabel_models.rankers import RankerSpec
 from emolabel_models.studies.dealer import Dealer, Stock
 from emolabel_models.studies.long_table import Pulled
 from emolabel_models.studies.material import Material
@@ -73,9 +73,7 @@ class Scout:
     def _read(self, votes: Votes | None, held: Counter[str]) -> None:
         pool = self._untouched(held, len(held) * (_TEXTS_A_READING // _PICKS_A_READING), _TEXTS_A_READING)
         # Texts that are still in a queue are read too, as they will have an answer before the next reading.
-        keys = list(self.stock.keys.intersection([*held, *pool, *self.stock.sampled]))
-        rows = self.material.items.loc[sorted(keys)]
-        texts = dict(zip(rows.index, map(with_context, rows["text"], rows["context"], strict=True), strict=True))
+        texts = self.material.ranker_texts(sorted(self.stock.keys.intersection([*held, *pool, *self.stock.sampled])))
         self._guesses = guesses = guess_answers(texts, votes, self.study.asked.scheme, self.spec)
         among = Guesses(pool, guesses.labels, guesses.chances[guesses.rows(pool)], guesses.kind)
         self._new, self._votes_read = pick_new(among, texts, votes, _PICKS_A_READING), len(votes or ())

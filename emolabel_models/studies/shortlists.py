@@ -6,7 +6,7 @@ import numpy as np
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
-from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts, with_context
+from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
@@ -47,8 +47,7 @@ class Shortlister:
     def __init__(self, study: StudyFile, material: Material, plan: Plan, known: Shortlists) -> None:
         keys = sorted(plan.items("work"))
         words: dict[str, str] = dict(zip(keys, material.items["text"].loc[keys].tolist(), strict=True))
-        inputs = map(with_context, material.items["text"].tolist(), material.items["context"].tolist(), strict=True)
-        self._inputs: dict[str, str] = dict(zip(material.items.index.tolist(), inputs, strict=True))
+        self._inputs = material.ranker_texts(material.items.index.tolist() if study.ranker_setups else [])
         self._due: list[tuple[str, Ranker, set[str]]] = []
         for setup in study.ranker_setups:
             if texts := {key: words[key] for key in keys if key not in known.get(setup, {})}:
