@@ -64,7 +64,7 @@ def _print_work(name: str, progress: Progress) -> None:
     )
     for sentence in progress.spending.sentences() if progress.spending else ():
         say(sentence)
-    if progress.done and progress.agreement:
+    if progress.done and progress.agreement is not None:
         say(f"Agreement so far ({progress.agreement_title}): {progress.agreement}")
     if progress.caveat:
         say(progress.caveat)
