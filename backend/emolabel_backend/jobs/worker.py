@@ -14,6 +14,7 @@ from emolabel_backend.backend import Backend
 from emolabel_backend.jobs.guests import DeliveryJob, GuestsJob
 from emolabel_backend.jobs.orders import OrderJob
 from emolabel_backend.jobs.review import ReviewJob
+from emolabel_backend.jobs.token_check import TokenCheckJob
 from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.logs import log_failure
 from emolabel_backend.state.interface import StoreUnavailableError
@@ -36,7 +37,12 @@ class Job(Protocol):
 def start_worker(backend: Backend) -> None:
     """One thread for each kind of job, so that a long catch-up never holds up the scores."""
     fetch_in_background()
-    jobs: list[Job] = [ReviewJob(backend), OrderJob(backend, publishes=True), OrderJob(backend, publishes=False)]
+    jobs: list[Job] = [
+        ReviewJob(backend),
+        TokenCheckJob(backend),
+        OrderJob(backend, publishes=True),
+        OrderJob(backend, publishes=False),
+    ]
     jobs.append(GuestsJob(backend))
     if gateway := own_gateway():
         from emolabel_backend.jobs.catch_up import CatchUpJob

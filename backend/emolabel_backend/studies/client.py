@@ -69,10 +69,6 @@ class BackendClient(Store):
         """Remove all that the backend keeps of a project or a study."""
         self._call("DELETE", f"models/{group}", dict[str, str])
 
-    def first_account(self) -> tuple[int, str] | None:
-        """That of the Label Studio for which the backend has a token, by which to know it. None without a token."""
-        return self._call("GET", "label-studio", dict[str, tuple[int, str]]).get("first_account")
-
     def get_many(self, table: str, keys: Iterable[str]) -> dict[str, bytes]:
         return self._store("get", StoreCall(table=table, keys=list(keys))).values
 

@@ -10,14 +10,14 @@ from emolabel_backend.label_studio.backends import attach_backend
 from emolabel_backend.label_studio.gateway import Task
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.label_studio.sync import sync_project, sync_sample
-from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.hands import stock_of
 from emolabel_backend.studies.imports import fill_project
 from emolabel_backend.studies.leaderboard import Identities, Links
 from emolabel_backend.studies.projects import ensure_project, remove_twins
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.session import Session
-from emolabel_backend.studies.top_up import top_up_hands, why_it_cannot_deal
+from emolabel_backend.studies.token_check import why_it_cannot_deal
+from emolabel_backend.studies.top_up import top_up_hands
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.encoders import language_notice
 from emolabel_models.studies.material import Material
@@ -30,7 +30,7 @@ def publish(session: Session, record: Record) -> dict[str, Links]:
     """Store the plan, then make the server match it. Returns each person's links, if the study has a backend."""
     settings, gateway, backend = session.settings, session.gateway, session.backend
     deals = record.plan.on_demand and not record.ledger.closed
-    if deals and isinstance(backend, BackendClient) and (hindrance := why_it_cannot_deal(backend, gateway)):
+    if deals and backend and (hindrance := why_it_cannot_deal(backend, gateway)):
         raise EmoLabelError(hindrance)
     shortlists = {} if settings.is_live else record.shortlists()
     with session.voice.progress("Preparing the rankers"):

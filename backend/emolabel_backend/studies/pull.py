@@ -17,7 +17,7 @@ from emolabel_backend.studies.hosted import Hosted
 from emolabel_backend.studies.payments import Payment, payments
 from emolabel_backend.studies.session import SILENT, Voice, open_study
 from emolabel_backend.studies.study import Study
-from emolabel_backend.studies.top_up import why_it_cannot_deal
+from emolabel_backend.studies.token_check import why_it_cannot_deal
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Question
 from emolabel_models.setups import NO_SHORTLIST

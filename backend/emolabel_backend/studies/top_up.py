@@ -7,30 +7,12 @@ killed, the next run finishes it, and deals nothing twice.
 import time
 from collections.abc import Collection
 
-from emolabel_backend.label_studio.gateway import Gateway
-from emolabel_backend.state.interface import StoreUnavailableError
-from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.hands import dealing
 from emolabel_backend.studies.record import Record
 from emolabel_backend.studies.study import Study
 from emolabel_models.studies.dealer import Stock
 from emolabel_models.studies.material import BATCH
 from emolabel_models.studies.queues import Queues
-
-_GIVE_IT_A_TOKEN = "Start emolabel serve with LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY set as they are here."
-
-
-def why_it_cannot_deal(backend: BackendClient, gateway: Gateway) -> str | None:
-    """The backend adds tasks by itself, so it needs a token of its own for the same Label Studio."""
-    try:
-        account = backend.first_account()
-    except StoreUnavailableError as error:
-        return f"The backend cannot use Label Studio, so it cannot deal this study. It says: {error}"
-    if account is None:
-        return f"The backend has no Label Studio token, so it cannot deal this study. {_GIVE_IT_A_TOKEN}"
-    if account != min(gateway.accounts().items()):
-        return f"The backend's token is for another Label Studio, so it cannot deal this study. {_GIVE_IT_A_TOKEN}"
-    return None
 
 
 def top_up_hands(record: Record, stock: Stock, with_projects: Collection[str]) -> bool:

@@ -10,8 +10,6 @@ from flask import Blueprint, Response
 from pydantic_core import to_json
 
 from emolabel_backend.backend import Backend
-from emolabel_backend.label_studio.connection import LabelStudioError
-from emolabel_backend.label_studio.linked_texts import own_gateway
 from emolabel_backend.label_studio.mirror import Mirror
 from emolabel_backend.models.directory import ROSTERS
 from emolabel_backend.models.groups import Group, Roster
@@ -57,14 +55,6 @@ def api_routes(backend: Backend) -> Blueprint:
         for project in roster.work if roster else ():
             shortlists[project.annotator] |= Mirror(project.uid).withheld.read(store)
         return _reply(shortlists)
-
-    @routes.get("/label-studio")
-    def label_studio() -> Response:
-        gateway = own_gateway()
-        try:
-            return _reply({"first_account": min(gateway.accounts().items())} if gateway else {})
-        except LabelStudioError as error:  # Its own status would pass for the backend's.
-            raise RefusedError(HTTPStatus.BAD_GATEWAY, str(error)) from None
 
     @routes.get("/models")
     def models() -> Response:
