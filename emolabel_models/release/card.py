@@ -1,6 +1,7 @@
 """The data set card: Hugging Face's README.md, with all that we know filled in and the rest marked as gaps."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +22,7 @@ from emolabel_models.report.analyses import Analyses
 from emolabel_models.report.publication import methods_paragraph
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.tables.delimited import guard
+from emolabel_models.votes.cells import map_cells
 
 CARD = "README.md"
 GAP = "**[More Information Needed]**"
@@ -45,6 +47,9 @@ def render_card(
     """
     votes, consensus, analyses = contents.votes, contents.consensus, None
     if votes and consensus:
+        if "setup" in votes.source:  # A setup may be named for its model's folder.
+            setups = map_cells(votes.source["setup"], lambda name: masks.prose(re.split(r"[/\\]", name)[-1], CARD))
+            votes = replace(votes, source=votes.source.assign(setup=setups))
         analyses = Analyses(votes, measure_agreement(votes, pairs=2), consensus, measure_effects(votes))
     environment = Environment(
         loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

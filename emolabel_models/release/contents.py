@@ -9,11 +9,12 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.confidence.consensus import Consensus, find_consensus
+from emolabel_models.effects.practice import in_training
 from emolabel_models.files import FilePath
 from emolabel_models.phrases import listed
 from emolabel_models.release.model_labels import COLUMNS, split_off_labels, with_model_labels
+from emolabel_models.report.analyses import without_training
 from emolabel_models.report.pseudonyms import with_pseudonyms
-from emolabel_models.setups import TRAINING
 from emolabel_models.studies.study_file import StudyFile
 from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.builder import NoVotesError
@@ -22,6 +23,8 @@ from emolabel_models.votes.columns import own_name
 from emolabel_models.votes.reader import Source, read_votes, source_parts
 from emolabel_models.votes.suggestions import read_suggestions
 from emolabel_models.votes.votes import Votes
+
+_ADDED_LATER = ("split", "source_item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,16 +87,15 @@ def gather(
     if parts or isinstance(source, Votes):
         votes = replace(read_votes(source if isinstance(source, Votes) else parts, **reading), from_frame=False)
         people += [] if votes.anonymous else code_names(votes.source["annotator"])[1]
-        setup, setups = votes.setups
-        practice = np.array([name.casefold().startswith(TRAINING) for name in [*setups, ""]])[setup]
-        if practice.all():
+        if in_training(votes).all():
             raise NoVotesError("All answers so far are from training rounds, so there is nothing to release.")
-        votes, pseudonyms = with_pseudonyms(votes.only(~practice), key)
+        votes, pseudonyms = with_pseudonyms(without_training(votes), key)
         consensus = find_consensus(votes)
+        if taken := {"sampled", *_ADDED_LATER}.intersection(consensus.names):
+            raise EmoLabelError(f"A release has a column of its own named {min(taken)}. Rename that label.")
         theirs = ("gold", *votes.own_columns, *map(own_name, votes.own_columns))
         own += [name for name in theirs if name in consensus.items]
         items, overruled = with_model_labels(_with_shares(consensus), consensus, items)
-        left_out["answers from training rounds"] = int(practice.sum())
         left_out["labels of the model for texts that people labelled"] = overruled
     if not len(items):
         raise NoVotesError("No text has a label yet, so there is nothing to release.")
@@ -135,6 +137,6 @@ def _published(
                 f"{name} is no column of your own that describes the items. "
                 + (f"Name any of {listed(own)}." if own else "These votes have none.")
             )
-        taken = column in ("split", "family", "source_item")
+        taken = column in _ADDED_LATER
         theirs[own_name(column) if taken else column] = cell_texts(items[column])
     return table.assign(**theirs).reset_index(drop=True), list(theirs)

@@ -27,6 +27,7 @@ from emolabel_models.votes.reader import ReadingOptions, Source
 from emolabel_models.votes.references import Reference
 
 _FILES = (CARD, *(f"{split}.csv" for split in SPLITS), "answers.csv")
+_FAMILY = "family of near copies"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,7 +113,7 @@ def write_release(
     if renamed:
         items["item"] = [f"item-{number:0{len(str(len(items)))}}" for number in range(1, len(items) + 1)]
 
-    answers, public = contents.answers(items), items.drop(columns=["source_item", "family"])
+    answers, public = contents.answers(items), items.drop(columns=["source_item", _FAMILY])
     title = title or (study.name if study else folder.resolve().name)
     card = render_card(title, public, answers, contents, masks, masked=0 if keep_contacts else with_contacts)
     _write(folder, card, public, answers)
@@ -122,7 +123,7 @@ def write_release(
         write_table(items[["item", "source_item"]], id_key)
         notes.append(f"Your own ids are in {id_key}. Keep it to yourself.")
     contacts = pd.DataFrame(masks.found, columns=["item", "kind", "found"])
-    return Release(folder, items.drop(columns="family").reset_index(drop=True), contacts, contents.key, notes)
+    return Release(folder, items.drop(columns=_FAMILY).reset_index(drop=True), contacts, contents.key, notes)
 
 
 def _check_folder(folder: Path, key: FilePath | None) -> None:
@@ -143,15 +144,15 @@ def _check_folder(folder: Path, key: FilePath | None) -> None:
 def _with_splits(
     items: pd.DataFrame, texts: list[str] | None, contents: Contents, shares: Sequence[float]
 ) -> pd.DataFrame:
-    """The items with their `split` and `family`, in an order that depends on neither the source's nor the work's."""
+    """The items with their `split` and `_FAMILY`, in an order that depends on neither the source's nor the work's."""
     plain, place = list(map(bare, texts)) if texts else [""] * len(items), np.arange(len(items))
     links = [near_copies(plain)]
     if contents.has_parts:  # The turns of a dialogue, or the spans of a text.
         whole = pd.Series(place).groupby(items["item"].str.partition("#")[0]).transform("first")
         links.append((place, whole.to_numpy()))
-    items = items.assign(family=families(len(items), *links))
+    items = items.assign(**{_FAMILY: families(len(items), *links)})
     items = items.iloc[np.argsort(list(map(fingerprint, plain, items["item"].tolist(), strict=True)))]
-    family, by_people = items["family"].to_numpy(), (items["decided_by"] != MODEL).to_numpy()
+    family, by_people = items[_FAMILY].to_numpy(), (items["decided_by"] != MODEL).to_numpy()
     only_train, people = (totals(family, ~by_people) > 0)[family], items[by_people]
     split = np.zeros(len(items), dtype=np.intp)
     strata = find_strata(people["label"], people[list(contents.names)])
@@ -177,11 +178,11 @@ def _notes(items: pd.DataFrame, contents: Contents, shares: Sequence[float]) -> 
     yield from (f"Left out: {count:,} {what}." for what, count in contents.left_out.items())
     if "text" not in items:
         yield "The votes have no texts, so near copies cannot be found. Give a file of item and text beside them."
-    by_model, sizes = items["decided_by"] == MODEL, items["family"].value_counts()
+    by_model, sizes = items["decided_by"] == MODEL, items[_FAMILY].value_counts()
     if sizes.iloc[0] > 1:
         yield f"{sizes[sizes > 1].sum():,} items share a split with their near copies, {sizes.iloc[0]:,} at most."
     if by_model.any():
-        held = (~by_model & items["family"].isin(items["family"][by_model])).sum()
+        held = (~by_model & items[_FAMILY].isin(items[_FAMILY][by_model])).sum()
         yield f"Train has all that a model labelled: {counted(by_model.sum(), 'item')}."
         if held:
             yield f"For being near copies of those, it also has {counted(held, 'item')} that people labelled."

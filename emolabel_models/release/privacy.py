@@ -18,24 +18,31 @@ KINDS = {
 
 # Latin letters only, since Chinese and Japanese put no space around an address.
 _LETTER = "0-9a-zà-öø-ɏ"
-_DOMAIN = rf"[{_LETTER}-]{{1,63}}(?:(?:\.| ?[(\[]dot[)\]] ?)[{_LETTER}-]{{1,63}}){{0,8}}"
+_DOT, _HOST = r"(?:\.| ?[(\[]dot[)\]] ?)", rf"[{_LETTER}-]{{1,63}}"
+_BARE_SITE = r"(?<![a-z0-9@.-])(?:[a-z0-9-]{1,63}\.){1,8}(?-i:com|org|net|edu|gov|io|co|ly|me|gle?|be|de|fr|uk|eu|app)"
+_DATE = r"(?<![\d./-])(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)?\d\d)"
+_AREA_CODE = r"\(\+?\d{1,5}\)"
 _PATTERNS = {
-    "LINK": r"(?:(?<![a-z])(?:[a-z]{2,8}://|www\.)|(?<![a-z0-9@.-])(?:[a-z0-9-]{1,63}\.){1,8}(?-i:com|org|net|edu|gov|io|co"
-    r"|ly|me|gl|gle|be|de|fr|uk|eu|app)(?::\d+)?/)[!#-;=?-~]*[a-z0-9_/=]",
-    "EMAIL": rf"(?<![{_LETTER}])[{_LETTER}][{_LETTER}._%+'-]{{0,63}}(?:[@＠]| ?[(\[]at[)\]] ?){_DOMAIN}"
-    rf"(?:\.| ?[(\[]dot[)\]] ?)[a-z]{{2,24}}",
+    "LINK": rf"(?:(?<![a-z])(?:[a-z]{{2,8}}://|www\.)|{_BARE_SITE}(?::\d+)?/)[!#-;=?-~]*[a-z0-9_/=]",
+    "EMAIL": rf"(?<![{_LETTER}])[{_LETTER}][{_LETTER}._%+'-]{{0,63}}(?:[@＠]| ?[(\[]at[)\]] ?)"
+    rf"(?:{_HOST}{_DOT}){{1,8}}[a-z]{{2,24}}",
     "ACCOUNT": rf"(?<![{_LETTER}@])@[a-z_][a-z0-9_]+(?:\.[a-z0-9_]+)*",
-    "TIME": r"(?<!\d)(?:\d{4}[-/.]\d\d[-/.]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
-    r"(?:Z|[-+]\d\d:?\d\d)?",
-    "PHONE": r"(?<![0-9a-z$€£#])(?<!\d[.,/-])(?:\+ ?|\((?=\+?\d{1,5}\))\+?)?"
-    r"\d(?:[ ./–-]{0,3}[()]?[ .-]?\d){6,14}(?![0-9a-z%])",
+    "TIME": rf"{_DATE}(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?",
+    "DATE": rf"{_DATE}(?![./-]?\d)",  # It stays, and is matched so that it is no part of a phone number.
+    "PHONE": rf"(?<![0-9a-z$€£#])(?<!\d[.,/-])(?:\+ ?\d|\d|{_AREA_CODE})"
+    rf"(?:[ ./–-]{{0,3}}(?:{_AREA_CODE}[ .-]?)?\d){{5,14}}(?![0-9a-z%])",
 }
 _ANY = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()), re.IGNORECASE)
 _WORTH_A_LOOK = re.compile(r"[@＠/]|[wW]\.|at[)\]]|\d\D{0,5}\d\D{0,5}\d")
-_DATE = r"(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)?\d\d"
+_AMOUNT = r"[1-9]\d?(?:[ .]\d{3})+|[1-9]\d\d(?:[ .]\d{3})*[ .]000|[1-9]\d*00000|\d+\.\d+"
 _OTHER_NUMBERS = re.compile(
-    rf"(?:{_DATE})(?:\D.*)?|[1-9]\d?(?:[ .]\d{{3}})+|\d+\.\d+|(?:(?:19|20)\d\d\D*)+|[1-9](?:\D+\d\d?)+|[1-9]\d*00000"
-    r"|.*[ /]\.\d.*|.*(?:\b\d\b.*){4}"
+    "|".join(
+        (
+            rf"(?:{_AMOUNT})(?: ?[-–/] ?(?:{_AMOUNT}))?",
+            r"(?:\d\d?\.\d\d?\.? )?(?:(?:1[5-9]|20)\d\d[ /–-]*)+",  # Years.
+            r"[1-9](?:\D+\d\d?)+|.*[ /]\.\d.*|.*(?:\b\d\b.*){4}",  # Lists and scores.
+        )
+    )
 )
 _PLAIN_ID = re.compile(r"[\w.#:-]{1,64}")
 _DATE_IN_ID = re.compile(r"(?<!\d)(?:20\d\d([-_.]?)[01]\d\1[0-3]\d(?:\d{4}|\d{6})?|1[4-9]\d{8}(?:\d{3})?)(?!\d)")
@@ -62,7 +69,7 @@ class Masks:
         """
 
         def masked(match: re.Match[str]) -> str:
-            if match.lastgroup == "PHONE" and not _is_phone_number(match[0]):
+            if match.lastgroup == "DATE" or (match.lastgroup == "PHONE" and not _is_phone_number(match[0])):
                 return match[0]
             return self._noted(where, str(match.lastgroup), match[0])
 
@@ -81,6 +88,7 @@ class Masks:
         text = self.text(text, where)
         # The first part of an address may be a mere word, as in team@ or mark@.
         names = [name for name, whole in self._accounts.items() if name in text and (whole or not name.isalpha())]
+        names = [name for name in names if len(name) > (1 if name.istitle() else 2)]
         for name in sorted(names, key=len, reverse=True):
             text = re.sub(
                 rf"(?<!\w){re.escape(name)}(?!\w)", lambda found: self._noted(where, "ACCOUNT", found[0]), text

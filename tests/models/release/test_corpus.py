@@ -214,7 +214,7 @@ def test_the_card_has_agreement_what_was_set_aside_and_gaps(tmp_path):
     card, alpha = (tmp_path / "out" / "README.md").read_text(), measure_agreement(table[30:]).krippendorff_alpha
     assert yaml.safe_load(card.split("---\n")[1])["pretty_name"] == "Moods: #1" and len(corpus(tmp_path / "out")) == 190
     assert f"| {alpha:.3f} | {alpha.low:.3f} to {alpha.high:.3f} | 190 |" in card
-    for part in ("1 row: empty answer", "30 answers from training rounds", "Licence: **[More Information Needed]**"):
+    for part in ("1 row: empty answer", "30 rows: from training rounds", "Licence: **[More Information Needed]**"):
         assert part in card
 
 

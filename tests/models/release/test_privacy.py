@@ -6,7 +6,16 @@ MASKED = {
     "[EMAIL]": ["ana.lópez+x@mail.example.co.uk", "bo [at] example [dot] org", "o'neil@example.com"],
     "[PHONE]": [
         *("+44 20 7946 0958", "(555) 010-4477", "555-0134", "555.010.4477", "5550104477", "+15550104477"),
-        *("030/12345678", "06 12 34 56 78", "+49 (0)30 1234567", "13800138000", "1-800-555-0199", "612 345 678"),
+        *(
+            "030/12345678",
+            "06 12 34 56 78",
+            "+49 (0)30 1234567",
+            "13800138000",
+            "1-800-555-0199",
+            "612 345 678",
+            "06.12.34.56.78",
+            "0800 / 111 0 111",
+        ),
     ],
     "[LINK]": ["https://example.org/a?b=c#d", "www.example.org", "example.com/x1", "http://10.0.0.1:8080/join/a_b"],
     "[ACCOUNT]": ["@ana_99", "A3K9TQ7ZW"],
@@ -15,7 +24,7 @@ MASKED = {
 
 
 @pytest.mark.parametrize(("thing", "mask"), [(thing, mask) for mask, things in MASKED.items() for thing in things])
-@pytest.mark.parametrize("sentence", ["Try {}.", "{}", "See ({}), then", "请联系{}谢谢"])
+@pytest.mark.parametrize("sentence", ["Try {}.", "{}", "See ({}), then", "On 2024-03-01 {} (9 to 5)", "请联系{}谢谢"])
 def test_contacts_are_masked_and_listed(thing, mask, sentence):
     masks = Masks(["A3K9TQ7ZW"], [])
     assert masks.text(sentence.format(thing), "7") == sentence.format(mask)
@@ -27,7 +36,17 @@ def test_contacts_are_masked_and_listed(thing, mask, sentence):
     [
         *("On 2024-03-01 or 1.3.2024 at 10:30", "From 1999-2004", "It cost 1 000 000 or $1,250,000.50", "3.14159265"),
         *("Order 48213377", "1 2 3 4 5 6 7 8 9", "500-1000 people", "and/or w. him @ home", "10000000000 times"),
-        *("Ana was sad", "It is over.Be/have", "1083424019283746816", "He hit .250/.330/.460", "0-0-0-10-0-0-01-0"),
+        *(
+            "Ana was sad",
+            "It is over.Be/have",
+            "1083424019283746816",
+            "He hit .250/.330/.460",
+            "0-0-0-10-0-0-01-0",
+            "1871-1914",
+            "2.000 - 3.000",
+            "Part 2 (28.06.2023)",
+            "13.000.000 (13 million)",
+        ),
     ],
 )
 def test_dates_amounts_and_words_stay(text):
@@ -35,9 +54,9 @@ def test_dates_amounts_and_words_stay(text):
 
 
 def test_instructions_lose_names_but_no_labels_or_common_words():
-    masks = Masks(["Ana Ruiz", "Joy", "mark@example.org", "bo.li@example.org", "12"], ["joy"])
-    found = masks.prose("Joy: mark 12 texts, then ask Ana Ruiz or bo.li.", "card")
-    assert found == "Joy: mark 12 texts, then ask [ACCOUNT] or [ACCOUNT]."
+    masks = Masks(["Ana Ruiz", "Joy", "mark@example.org", "bo.li@example.org", "12", "a"], ["joy"])
+    found = masks.prose("Joy: mark a 12 texts, then ask Ana Ruiz or bo.li.", "card")
+    assert found == "Joy: mark a 12 texts, then ask [ACCOUNT] or [ACCOUNT]."
 
 
 @pytest.mark.parametrize(
