@@ -4,11 +4,12 @@ Whatever the design, the work is a queue of items, each with the number of label
 as many labels, given or to come, as there are hands that hold it.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice, repeat
 from random import Random
 from typing import Self
 
@@ -25,6 +26,7 @@ _SHARED_ONE_IN = 4
 # The sample runs ahead of its share, so that it is whole before the money ends.
 _SAMPLE_LEAD = 1.25
 _SEED_HORIZON = 20
+_STINTS_IN_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Stock:
         seeds_per_person: The most seeds in one hand. None for all.
         raised: The texts for which more labels were bought, each with the number that it is to reach.
         departed: Those who get nothing more.
+        stint: How many items a guest who joins now is to get, seeds included. 0 without guests.
     """
 
     texts: tuple[str, ...]
@@ -54,6 +57,7 @@ class Stock:
     seeds_per_person: int | None = None
     raised: Mapping[str, int] = field(default_factory=dict)
     departed: frozenset[str] = frozenset()
+    stint: int = 0
 
     @classmethod
     def of(cls, study: StudyFile, material: Material, plan: Plan) -> Self:
@@ -70,11 +74,21 @@ class Stock:
             seeds_per_person=study.seeds_per_person,
             raised=plan.raised,
             departed=frozenset(plan.departed),
+            stint=_stint(study, material, plan),
         )
 
     @cached_property
     def keys(self) -> frozenset[str]:
         return self.seeds.union(self.texts)
+
+
+def _stint(study: StudyFile, material: Material, plan: Plan) -> int:
+    if not (study.guests and study.places):
+        return 0
+    share = math.ceil((plan.budget or plan.texts * plan.labels_per_text) / (study.places + len(study.annotators)))
+    seeds = study.seeds_per_person or math.ceil(share * SEED_SHARE / (1 - SEED_SHARE))
+    # One to spare, as the last texts may be ones that a guest has had.
+    return study.guests.answers or share + (0 if plan.budget else min(seeds, len(material.seeds)) + 1)
 
 
 def draw_sample(texts: Sequence[str], share: float, budget: int, at_least: int = 0) -> dict[str, int]:
@@ -136,7 +150,7 @@ class Dealer:
         Args:
             hand: Whose. Its `blind` and `sampled` tell how each item is to be shown and marked.
             count: How many.
-            length: How many items this person is to get in all, if that is known. `seeds_per_person` are then
+            length: How many items this person is to get in all, if that is known. Their seeds are then
                 spread over them.
             seen: Items that they have met outside this hand, and must not meet again.
         """
@@ -226,8 +240,12 @@ class Dealer:
         for key, labels in chain(stock.raised.items(), self.wanted.items()):
             if self._labels[key] < labels and key in stock.keys and self._is_free(key) and self._is_open(key, had):
                 yield key
-        for key in stock.texts:
-            if self._labels[key] < stock.labels_per_text and self._is_free(key) and self._is_open(key, had):
+        # Else the last guest would be left with texts that each lack several labels, and could give only one.
+        last = stock.texts[-_STINTS_IN_ROUNDS * stock.stint :] if stock.stint else ()
+        first = zip(islice(stock.texts, len(stock.texts) - len(last)), repeat(stock.labels_per_text))
+        in_rounds = ((key, labels) for labels in range(1, stock.labels_per_text + 1) for key in last)
+        for key, labels in chain(first, in_rounds):
+            if self._labels[key] < labels and self._is_free(key) and self._is_open(key, had):
                 yield key
 
     def _is_free(self, key: str) -> bool:
@@ -237,8 +255,8 @@ class Dealer:
     def _seed_for(self, hand: Batch, had: set[str], seeds: int, length: int | None) -> str | None:
         """Any task may be a seed, the more likely the further the hand is behind. None comes where no text would."""
         stock, place = self.stock, len(hand.items)
-        most = stock.seeds_per_person or len(stock.seeds)
-        if length and stock.seeds_per_person:
+        most = stock.seeds_per_person or (max(round(SEED_SHARE * length), 1) if length else len(stock.seeds))
+        if length:
             chance = (most - seeds) / max(length - place, 1)
         else:
             chance = SEED_SHARE + (SEED_SHARE * place - seeds) / _SEED_HORIZON
