@@ -14,7 +14,8 @@ type Choose = Callable[[str], dict[str, float] | None]
 """Gives the answer to a text, or None to skip it."""
 
 _PAUSE_SECONDS = 0.2
-_PATIENCE_SECONDS = 60
+_RETRY_SECONDS = 1
+_PATIENCE_SECONDS = 180
 
 
 @dataclass
@@ -76,5 +77,5 @@ class SimulatedGuest:
                     return response
             except httpx.TransportError:
                 pass
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(_RETRY_SECONDS)
         raise TimeoutError(f"{url} gave no answer in {_PATIENCE_SECONDS} seconds.")

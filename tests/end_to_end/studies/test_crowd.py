@@ -1,5 +1,6 @@
 """Sixty guests, some careless and some who leave, while the backend is killed and Label Studio is cut off."""
 
+import re
 import socket
 import threading
 import time
@@ -114,6 +115,7 @@ def test_every_answer_reaches_label_studio_once(study, label_studio, gateway, li
             (project,), practice = created["projects"], 5 * sum("/join/" not in guest.address for guest in crowd)
             wait_for(lambda: gateway.annotation_count(project["id"]) >= len(given) + practice)
             table, status = study.pull(), study.run("status")
+            standing = crowd[20].request("GET", f"{crowd[20].address}/standing").text
 
     stored = Counter((task["data"]["guest"], task["data"]["text"]) for task in gateway.tasks(project["id"]))
     assert (len(stored), {*stored.values()}) == (len(given) + practice, {1})
@@ -126,4 +128,5 @@ def test_every_answer_reaches_label_studio_once(study, label_studio, gateway, li
     assert {number for number in found if found[number]["recommendation"] != "approve"} <= {*CARELESS, *LEAVING}
     assert sum(bool(found[number]["flags"]) for number in CARELESS) >= len(CARELESS) - 1
     assert all(found[number]["code"] == crowd[number].code for number in found)
+    assert re.fullmatch(r"Score \d+ · Rank \d+ of \d+ · Level \d \w+", standing)
     assert status["model"]["labels"] > 0

@@ -2,8 +2,8 @@
 
 import hmac
 import time
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from http import HTTPStatus
 from typing import Annotated, Literal, Self
 
@@ -13,9 +13,10 @@ from emolabel_backend.state.marks import CHANGED, mark
 from emolabel_backend.studies.guests.door import Door
 from emolabel_backend.studies.guests.links import guest_id
 from emolabel_backend.studies.guests.tables import Guest, Source
-from emolabel_backend.studies.hands import dealing
+from emolabel_backend.studies.hands import read_hands, wanted_table
 from emolabel_backend.studies.leaderboard import Identities
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.studies.dealer import Dealer
 from emolabel_models.studies.guests import GUESTS
 
 # Those who leave or fail to qualify give their place back, and stay on record.
@@ -66,21 +67,19 @@ def is_among(secret: str, secrets: Collection[str]) -> bool:
     return bool(secret) and any(hmac.compare_digest(secret.encode(), each.encode()) for each in secrets)
 
 
-def check_room(door: Door) -> dict[str, Guest]:
-    """Refuse unless a newcomer would find a place. Returns everyone who has joined."""
-    everyone = door.tables.guests.read(door.tables.store)
-    joined = [guest for guest in everyone.values() if guest.source != "annotator"]
+def check_room(door: Door, *, is_new: bool = True) -> list[Guest]:
+    """Refuse unless there is a place. Returns those who have joined."""
+    joined = [guest for guest in door.tables.guests.read(door.tables.store).values() if guest.source != "annotator"]
     places = door.guests.places
-    if door.is_closed or sum(guest.has_a_place for guest in joined) >= places or len(joined) >= JOINS_A_PLACE * places:
+    is_full = sum(guest.has_a_place for guest in joined) >= places or (is_new and len(joined) >= JOINS_A_PLACE * places)
+    if is_full or door.is_closed:
         raise NoEntryError(door.question.words.full)
-    return everyone
+    return joined
 
 
-@contextmanager
-def counting_places(door: Door) -> Iterator[None]:
+def counting_places(door: Door) -> AbstractContextManager[bool]:
     """Take it before any guest's own lock."""
-    with door.tables.store.lock(f"places:{door.tables.name}", wait=True):
-        yield
+    return door.tables.store.lock(f"places of {door.tables.name}", wait=True)
 
 
 def join(door: Door, arrival: Arrival, secret: str, remembered: str) -> tuple[str, str]:
@@ -99,13 +98,15 @@ def join(door: Door, arrival: Arrival, secret: str, remembered: str) -> tuple[st
     if arrival.is_preview or arrival.worker == GUESTS:
         raise NoEntryError("Accept the task on its platform first.")
     own_id = guest_id(store, tables.name, arrival.worker or secret)
+    # Without the dealer's lock, for which a burst of newcomers would take up every thread.
+    hands, wanted = read_hands(store, tables.name).values(), wanted_table(tables.name).get(store, "wanted") or {}
+    has_work = Dealer(door.study.stock, hands, wanted).has_work_for(door.qualifying())
     with counting_places(door):
         if store.get(tables.guests.name, own_id):
             return own_id, _resume(door, own_id, arrival, secret, remembered)
-        taken = {guest.name for guest in check_room(door).values()}
-        with dealing(store, tables.name, door.study.stock) as (dealer, _):
-            if not dealer.has_work_for(door.qualifying()):
-                raise NoEntryError(door.question.words.full)
+        if not has_work:
+            raise NoEntryError(door.question.words.full)
+        taken = {guest.name for guest in check_room(door)}
         guest = Guest(
             name=arrival.worker or Identities(store, tables.name).pseudonym(own_id, taken),
             secret=secret,

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Self
@@ -59,6 +59,7 @@ class State(BaseModel):
     total: int | None = None
     undo: str | None = None
     """The item whose answer can be taken back."""
+    undo_seconds: int = UNDO_SECONDS
     is_dry: bool = False
     feedback: Feedback | None = None
 
@@ -116,10 +117,12 @@ class Visit:
 
     def go_on(self) -> None:
         """From a page of words to what follows it. Someone who was away takes a place again."""
-        with counting_places(self.door), self._changing() as (guest, _):
-            if guest.is_away and guest.source != "annotator":
-                check_room(self.door)
-            guest.is_away = False
+        returns = self.guest.is_away
+        with counting_places(self.door) if returns else nullcontext(), self._changing() as (guest, _):
+            if returns and guest.is_away:
+                if guest.source != "annotator":
+                    check_room(self.door, is_new=False)
+                guest.is_away = False
             if guest.step in ("instructions", "qualifying"):
                 guest.step = "qualifying" if self._left_to_practise() else "work"
             elif guest.step == "qualified":

@@ -14,7 +14,7 @@ const answersAtOnce = kind === "one" && !isWheel;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let state = JSON.parse(main.dataset.state);
-let task, openedOther, feedback, poll, settling;
+let task, openedOther, feedback, poll, settling, undoEnds;
 let saving = Promise.resolve();
 let seenMs = 0;
 let visibleSince;
@@ -86,6 +86,8 @@ function follow(news) {
   ui.stage.hidden = state.step !== "qualifying";
   ui.undo.hidden = state.step === "qualifying";
   ui.undo.disabled = !state.undo;
+  clearTimeout(undoEnds);
+  undoEnds = setTimeout(() => (ui.undo.disabled = true), 1000 * state.undo_seconds);
   if (isNewCount && (!ui.standing.textContent || state.done % STANDING_EVERY === 0)) showStanding();
   if (!task) {
     const reason = state.is_dry ? "noTexts" : "fetching";
