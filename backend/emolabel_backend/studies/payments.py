@@ -6,6 +6,7 @@ from typing import Literal
 
 from emolabel_backend.studies.guests.tables import Guest, Tables, guests_project
 from emolabel_backend.studies.study import Study
+from emolabel_models.confidence.spam import FEWEST_VOTES, NEAR_CHANCE
 from emolabel_models.studies.progress import PersonProgress
 
 type Recommendation = Literal["approve", "review", "wait"]
@@ -46,6 +47,9 @@ def approval_list(found: Iterable[Payment]) -> str:
 
 def _payment(guest: Guest, person: PersonProgress | None) -> Payment:
     flags = list(person.flags) if person else []
+    # A flag of `rank` takes more proof than a short stint gives, and a review takes less.
+    if person and not flags and person.done >= FEWEST_VOTES and person.score is not None and person.score < NEAR_CHANCE:
+        flags.append(f"a score of {person.score:.2f}, near that of guessing")
     if 2 * len(guest.skipped) > guest.done:
         flags.append(f"skipped {len(guest.skipped)} of {guest.done} texts")
     if guest.step == "screened out":

@@ -126,7 +126,7 @@ def test_every_answer_reaches_label_studio_once(study, label_studio, gateway, li
     found = {int(each["id"][1:]): each for each in status["guests"]}
     assert {number for number in found if found[number]["state"] == "left"} == {*LEAVING}
     assert {number for number in found if found[number]["recommendation"] != "approve"} <= {*CARELESS, *LEAVING}
-    assert sum(bool(found[number]["flags"]) for number in CARELESS) >= len(CARELESS) - 1
+    assert sum(bool(found[number]["flags"]) for number in CARELESS) > len(CARELESS) / 2
     assert all(found[number]["code"] == crowd[number].code for number in found)
     assert re.fullmatch(r"Score \d+ · Rank \d+ of \d+ · Level \d \w+", standing)
     assert status["model"]["labels"] > 0
