@@ -53,7 +53,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
         settings = {"LABEL_STUDIO_URL": gateway.url, "LABEL_STUDIO_API_KEY": token}
         with running_backend(scratch / "backend", settings=settings) as server, ThreadPoolExecutor(GUESTS) as pool:
             guests = {"places": GUESTS + 1, "answers": ANSWERS, "pass_mark": 0}
-            study = {"name": "crowd", "texts": "texts.csv", "seeds": "seeds.csv", "guests": guests}
+            study = {"name": f"crowd-{secrets.token_hex(3)}", "texts": "texts.csv", "seeds": "seeds.csv", "guests": guests}
             (scratch / "study.yaml").write_text(yaml.safe_dump(study | {"backend": server.url}))
             link = create_study(scratch / "study.yaml").join_url or ""
             crowd = pool.map(lambda number: _take_part(link, truth, Random(number)), range(GUESTS))
@@ -94,16 +94,15 @@ def _take_part(link: str, truth: Mapping[str, str], random: Random) -> list[floa
 
 def _in_browser(link: str) -> list[float]:
     with (
+        httpx.Client(timeout=60) as http,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
     ):
         page = browser.new_page(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
-        page.goto(link)
-        while "practice is over" not in page.content():
-            page.locator(".main:visible, #options button:enabled:visible").first.tap()
-            time.sleep(0.7)
-        page.get_by_role("button").tap()
-        page.wait_for_selector("#options button")
+        (guest := SimulatedGuest(http)).open(link)
+        while guest.reach_a_text() and guest.state["step"] != "work":
+            guest.answer(lambda text: {"joy": 1})
+        page.goto(guest.address)
         page.evaluate(_TIME_TAPS)
         for _ in range(ANSWERS - 1):
             time.sleep(2.5)
