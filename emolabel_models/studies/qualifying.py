@@ -1,4 +1,4 @@
-"""The qualifying round of guests: what they are told of each answer, and who goes on to the work."""
+"""The qualifying round of guests: its texts, what they are told of each answer, and who goes on to the work."""
 
 import math
 from collections.abc import Collection
@@ -9,16 +9,46 @@ from emolabel_config.answer import NO_EMOTION, Answer, split_labels
 from emolabel_config.emotions import label_key
 from emolabel_config.question import Question
 from emolabel_config.schemes import WHEEL_SCHEME
+from emolabel_models.phrases import counted
+from emolabel_models.studies.guests import GUESTS
+from emolabel_models.studies.keys import shuffled
+from emolabel_models.studies.material import Material
+from emolabel_models.studies.plan import Plan
 from emolabel_models.votes.levels import parse_levels
 
 # With fewer, too many careful people would miss the mark by chance.
 FEWEST_TO_SCREEN = 5
+_MOST_SEEDS = 10
+
+
+@dataclass(frozen=True)
+class Practice:
+    round: int
+    expected: str
 
 
 @dataclass(frozen=True)
 class Feedback:
     is_right: bool
     words: str
+
+
+def qualifying_texts(plan: Plan, material: Material, owner: str = GUESTS) -> dict[str, Practice]:
+    """By item: someone's training rounds or, for the guests of a study that has none, a third of its seeds."""
+    rounds = [batch for batch in plan.stage("training") if batch.annotator == owner]
+    if rounds or owner != GUESTS:
+        return {key: Practice(batch.number, material.practice[key]) for batch in rounds for key in batch.items}
+    count = min(len(material.seeds) // 3, _MOST_SEEDS)
+    return {key: Practice(1, material.seeds[key]) for key in shuffled(material.seeds, plan.name, GUESTS)[:count]}
+
+
+def stint_note(plan: Plan, material: Material, stint: int) -> str:
+    """What a guest is in for, which a manager must know to set the pay."""
+    count = len(qualifying_texts(plan, material))
+    note = f"Each guest labels up to {counted(stint, 'text')}, after {count or 'no'} to qualify."
+    if count < FEWEST_TO_SCREEN:
+        note += f" It takes {FEWEST_TO_SCREEN} to screen anyone out: add training_texts, or more seeds."
+    return note
 
 
 def give_feedback(question: Question, expected: str, answer: Answer) -> Feedback:

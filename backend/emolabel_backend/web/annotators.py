@@ -9,6 +9,7 @@ from emolabel_backend.models.status import staleness, title_of
 from emolabel_backend.studies.leaderboard import Identities, Purpose, leaderboard, level_names
 from emolabel_backend.studies.standings import LEVEL_THRESHOLDS, ROUND
 from emolabel_backend.web.guard import RefusedError
+from emolabel_backend.web.guest_page import NOT_VALID
 from emolabel_backend.web.guests import guest_routes
 from emolabel_config.words import words_for
 
@@ -35,7 +36,7 @@ def annotator_routes(backend: Backend) -> Blueprint:
                     level_name=levels[me.level - 1][0],
                     round_size=ROUND,
                 )
-        raise RefusedError(HTTPStatus.NOT_FOUND, "This link is not valid. Ask the study's manager for yours.")
+        raise RefusedError(HTTPStatus.NOT_FOUND, NOT_VALID)
 
     @routes.get("/panel/<name>/<token>")
     def panel(name: str, token: str) -> Response:

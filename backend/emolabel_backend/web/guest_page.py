@@ -14,6 +14,7 @@ from emolabel_config.question import Question
 if TYPE_CHECKING:
     from emolabel_backend.studies.guests.visit import Visit
 
+NOT_VALID = "This link is not valid. Ask the study's manager for yours."
 # Mechanical Turk shows the page in a frame, and takes the finished assignment from a form.
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "

@@ -17,7 +17,7 @@ from emolabel_backend.studies.guests.tables import new_secret
 from emolabel_backend.studies.guests.visit import Given, Undone, Visit
 from emolabel_backend.studies.leaderboard import leaderboard
 from emolabel_backend.web.guard import RefusedError
-from emolabel_backend.web.guest_page import notice_page, screen_page, standing_line, step_page
+from emolabel_backend.web.guest_page import NOT_VALID, notice_page, screen_page, standing_line, step_page
 
 RATE_SECONDS = 10
 REQUESTS_A_GUEST = 100
@@ -25,7 +25,6 @@ REQUESTS_A_JOIN_LINK = 500
 
 _COOKIE = "emolabel-guest"
 _COOKIE_SECONDS = 90 * 24 * 3600
-_NOT_VALID = "This link is not valid. Ask the study's manager for yours."
 
 
 class GuestViews:
@@ -37,7 +36,7 @@ class GuestViews:
         """Looking takes no place, since mail programs and chats open links too."""
         door = door_of(self._store, name)
         if not (door and door.guests.places and is_among(secret, [join_secret(self._store, name)])):
-            raise RefusedError(HTTPStatus.NOT_FOUND, _NOT_VALID)
+            raise RefusedError(HTTPStatus.NOT_FOUND, NOT_VALID)
         self._count_request(name, REQUESTS_A_JOIN_LINK)
         arrival, (own_id, _, remembered) = Arrival.of(request.args), request.cookies.get(_COOKIE, "").partition("/")
         # On a shared computer, the cookie may be another worker's.
@@ -78,7 +77,7 @@ class GuestViews:
     def _visit(self, name: str, own_id: str, secret: str) -> Visit:
         door = door_of(self._store, name)
         if not (door and (visit := Visit.of(door, own_id, secret))):
-            raise RefusedError(HTTPStatus.NOT_FOUND, _NOT_VALID)
+            raise RefusedError(HTTPStatus.NOT_FOUND, NOT_VALID)
         self._count_request((own_id, secret), REQUESTS_A_GUEST)
         return visit
 

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from emolabel_backend.backend import Backend
 from emolabel_backend.web.bodies import error_response
-from emolabel_backend.web.guest_page import CONTENT_POLICY, notice_page
+from emolabel_backend.web.guard import RefusedError
+from emolabel_backend.web.guest_page import CONTENT_POLICY, NOT_VALID, notice_page
 
 if TYPE_CHECKING:
     from emolabel_backend.web.guest_views import GuestViews
@@ -41,6 +42,12 @@ def guest_routes(backend: Backend) -> Blueprint:
 
     for view, (rule, methods) in _RULES.items():
         routes.add_url_rule(rule, view, partial(respond, view), methods=methods)
+
+    # A link that was cut short must not ask the internet for the backend's password.
+    @routes.route("/", methods=["GET", "POST"])
+    @routes.route("/<path:rest>", methods=["GET", "POST"])
+    def unknown(rest: str = "") -> ResponseReturnValue:
+        raise RefusedError(HTTPStatus.NOT_FOUND, NOT_VALID)
 
     @routes.after_request
     def allow_scripts(response: Response) -> Response:

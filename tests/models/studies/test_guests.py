@@ -1,10 +1,18 @@
+from collections import Counter
+from random import Random
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from emolabel_config.answer import Answer
 from emolabel_config.question import Question
 from emolabel_config.schemes import get_scheme
+from emolabel_models.studies.dealer import Dealer, Stock
 from emolabel_models.studies.guests import Guests
+from emolabel_models.studies.material import read_material
+from emolabel_models.studies.planning import plan_study
 from emolabel_models.studies.qualifying import give_feedback, passes
 
 
@@ -15,7 +23,7 @@ def test_settings_are_read_as_people_type_them():
 
 
 @pytest.mark.parametrize(
-    ("settings", "fix"),
+    ("typed", "fix"),
     [
         ({}, "say how many may join"),
         ("many", "places: write a whole number"),
@@ -27,9 +35,9 @@ def test_settings_are_read_as_people_type_them():
         ({"places": "5", "code": "A&b=c"}, "code: write"),
     ],
 )
-def test_a_mistake_names_its_key_and_its_fix(settings, fix):
+def test_a_mistake_names_its_key_and_its_fix(typed, fix):
     with pytest.raises(ValidationError, match=fix):
-        Guests.model_validate(settings)
+        Guests.model_validate(typed)
 
 
 def test_a_redirect_with_the_code_in_it_is_not_for_those_screened_out():
@@ -71,3 +79,22 @@ def test_too_short_a_round_screens_nobody_out():
     assert passes([False] * 4, 0.4)
     assert passes([True] * 2 + [False] * 3, 0.4)
     assert not passes([True] + [False] * 4, 0.4)
+
+
+@settings(max_examples=20)
+@given(
+    places=st.integers(1, 14), texts=st.integers(1, 120), seeds=st.sampled_from([0, 4, 30]), at_once=st.integers(1, 14)
+)
+def test_the_default_shares_give_every_text_its_labels(write_study, seed_rows, places, texts, seeds, at_once):
+    guests = {"guests": {"places": places}, "backend": "http://127.0.0.1:9090", "annotators": None}
+    study = write_study(texts, seeds=seed_rows(seeds) or None, **guests)
+    plan, notes = plan_study(study, material := read_material(study))
+    dealer = Dealer(stock := Stock.of(study, material, plan), random=Random(0))
+    hands = [dealer.hand(f"w{number}", "default") for number in range(places)]
+    for first in range(0, places, at_once):
+        for _ in range(stock.stint):
+            for hand in hands[first : first + at_once]:
+                dealer.deal(hand, 1, length=stock.stint)
+    labels = Counter(key for hand in hands for key in hand.items)
+    assert {labels[key] for key in stock.texts} == {min(places, 3)}
+    assert f"up to {stock.stint} text" in notes[-1]

@@ -110,7 +110,7 @@ def join(door: Door, arrival: Arrival, secret: str, remembered: str) -> tuple[st
         guest = Guest(
             name=arrival.worker or Identities(store, tables.name).pseudonym(own_id, taken),
             secret=secret,
-            quota=door.quota,
+            quota=door.study.stock.stint,
             seen_at=time.time(),
             **arrival.model_dump(exclude={"worker"}),
         )
