@@ -53,7 +53,7 @@ def measure(data: Path, scratch: Path) -> list[Measurement]:
         settings = {"LABEL_STUDIO_URL": gateway.url, "LABEL_STUDIO_API_KEY": token}
         with running_backend(scratch / "backend", settings=settings) as server, ThreadPoolExecutor(GUESTS) as pool:
             guests = {"places": GUESTS + 1, "answers": ANSWERS, "pass_mark": 0}
-            study = {"name": f"crowd-{secrets.token_hex(3)}", "texts": "texts.csv", "seeds": "seeds.csv", "guests": guests}
+            study = {"name": secrets.token_hex(4), "texts": "texts.csv", "seeds": "seeds.csv", "guests": guests}
             (scratch / "study.yaml").write_text(yaml.safe_dump(study | {"backend": server.url}))
             link = create_study(scratch / "study.yaml").join_url or ""
             crowd = pool.map(lambda number: _take_part(link, truth, Random(number)), range(GUESTS))
