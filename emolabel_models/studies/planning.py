@@ -12,6 +12,7 @@ from emolabel_models.studies.latin_square import deal_latin_square
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.overlap import deal_overlap
 from emolabel_models.studies.plan import Batch, Plan, Terms, Work
+from emolabel_models.studies.qualifying import stint_note
 from emolabel_models.studies.queues import Queues
 from emolabel_models.studies.study_file import DEFAULT_LABELS_PER_TEXT, EXPERTS, StudyFile
 from emolabel_models.studies.training import deal_training
@@ -79,6 +80,8 @@ def _open_hands(plan: Plan, study: StudyFile, material: Material, work: Work, on
     hands = [dealer.hand(person, setup, on_page=study.has_private_links) for person in study.annotators]
     plan.take_hands(dealer.hands)
     Queues(dealer, [hand for hand in hands if not hand.on_page], work, {}, now=0).top_up()
+    if study.places:
+        notes.append(stint_note(plan, material, stock.stint))
     if study.design == "adaptive" and len(study.annotators) + study.places < 2:
         notes.append("With one annotator no text can get a second answer, so agreement and accuracy stay unknown.")
     return notes
