@@ -70,8 +70,10 @@ def pair_charts(votes: Votes, pairs: pd.DataFrame, against_gold: pd.DataFrame) -
         cut = f" These are {len(people)} who shared most, of {len(votes.annotators):,} annotators."
         yield Heatmap("Pair by pair", grid, note=note + cut * (len(people) < len(votes.annotators)))
     else:
-        note += f" These are {FEW_ROWS} pairs who shared most." * (len(pairs) > FEW_ROWS)
-        pairs = pairs.nlargest(FEW_ROWS, "n").sort_values("alpha", ascending=False)
+        if len(pairs) > FEW_ROWS:
+            note = f"{kappa} for the pairs who shared most items, and at least {FEWEST_ITEMS}.{whole}"
+            pairs = pairs[pairs["n"] >= FEWEST_ITEMS].nlargest(FEW_ROWS, "n")
+        pairs = pairs.sort_values("alpha", ascending=False)
         names = [f"{one} and {other}" for one, other in pairs[["annotator_1", "annotator_2"]].to_numpy()]
         yield _coefficients("Pair by pair", pairs.assign(pair=names), "pair", heading="Kappa", note=note)
     note = f"{kappa} between the gold labels and each annotator who met {_FEWEST_SHARED} or more.{whole}"

@@ -51,7 +51,7 @@ def rank_charts(people: pd.DataFrame) -> Iterator[Chart]:
     rated = people[~flagged].dropna(subset="score")
     ends = rated.drop(rated.index[_BEST:-FEW_ROWS])
     cut = f"The {_BEST} best and the {FEW_ROWS} weakest of {len(rated):,}." * (len(ends) < len(rated))
-    yield scores("Not flagged", ends, cut)
+    yield scores("Not flagged" if flagged.any() else "Scores", ends, cut)
 
 
 def consensus_charts(votes: Votes, items: pd.DataFrame, columns: Sequence[str]) -> Iterator[Chart]:

@@ -34,22 +34,28 @@ _FEWEST_FOR_KAPPA = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Effects(Result):
-    """What `measure_effects` found."""
+    """What `measure_effects` found. It shows itself in a notebook, and `plot()` draws it.
+
+    Attributes:
+        kappa: Annotator by setup: Fleiss' kappa between the annotator and gold, or the seeds where there is no gold.
+            For levels it is the weighted kappa.
+        median_seconds: Annotator by setup, as is `total_seconds`.
+        time_saved: A row for each setup: the share of time `saved` against no-pre, from `low` to `high`, or the
+            `reason` why that is unknown.
+        time_saved_by_annotator: The same for each annotator, with no allowance for practice.
+        positions: A row for each setup: how often the answer was `first`, `lower_on_list`, or under `other`.
+        anchoring: A row for all setups together, then one for each: how much more often the model's first label was
+            chosen `when_shown` than `when_not_shown`, from `low` to `high`.
+        left_out: How many votes were not used, by reason.
+    """
 
     kappa: pd.DataFrame
-    """Annotator by setup: Fleiss' kappa between the annotator and gold, or the seeds where there is no gold.
-
-    For levels it is the weighted kappa.
-    """
     median_seconds: pd.DataFrame
     total_seconds: pd.DataFrame
     time_saved: pd.DataFrame
-    """A row for each setup: the share of time saved against no-pre, or the `reason` why that is unknown."""
     time_saved_by_annotator: pd.DataFrame
     positions: pd.DataFrame
-    """A row for each setup: how often the answer was first, elsewhere on the list, or under "Other"."""
     anchoring: pd.DataFrame
-    """A row for all setups together, then one for each."""
     left_out: dict[str, int]
     in_turn: list[str]
     """The setups that everyone met only before no-pre, or only after it."""
@@ -147,7 +153,7 @@ class Effects(Result):
         """What `effects --json` prints."""
 
         def nested(table: pd.DataFrame) -> dict[str, object]:
-            return dict(zip(table.index, records(table), strict=True))
+            return dict(zip(map(str, table.index), records(table), strict=True))
 
         overall, *by_setup = records(self.anchoring.rename(columns={"anchoring": "value"}))
         del overall["setup"]
@@ -208,14 +214,15 @@ def measure_effects(
         unknown = dict.fromkeys(("saved", "low", "high", "saved_on_means"), np.nan)
         time_saved, by_annotator = time_saved.assign(**unknown, reason=CHOSEN), by_annotator[:0]
         anchoring = anchoring.assign(**Anchoring(reason=CHOSEN)._asdict())
+    ids = pd.Series(votes.annotator_ids(), votes.annotators)  # A DataFrame's own, so that the tables merge with it.
     untimed = np.isnan(votes.seconds) & counts
     return Effects(
         tally=votes.tally,
-        kappa=_kappas(votes, setup, names, counts),
-        median_seconds=_by_annotator_and_setup(cells["median"]),
-        total_seconds=_by_annotator_and_setup(cells["total"]),
+        kappa=_by_annotator_and_setup(_kappas(votes, setup, names, counts), ids),
+        median_seconds=_by_annotator_and_setup(cells["median"], ids),
+        total_seconds=_by_annotator_and_setup(cells["total"], ids),
         time_saved=time_saved,
-        time_saved_by_annotator=by_annotator,
+        time_saved_by_annotator=by_annotator.assign(annotator=ids[by_annotator["annotator"]].array),
         positions=_positions(lists, with_list, counts),
         anchoring=anchoring,
         left_out={
@@ -241,7 +248,7 @@ def _in_turn(votes: Votes, earlier: Codes, counts: Mask) -> list[str]:
     return sorted(names[code] for code in others if follows_one_way(votes.annotator, earlier, blind, setup == code)[-1])
 
 
-def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.DataFrame:
+def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.Series:
     gold = np.where(votes.gold != MISSING, votes.gold, votes.seed)[votes.item]
     rows = np.flatnonzero(counts & (gold != MISSING))
     group = votes.annotator[rows] * len(names) + setup[rows]
@@ -254,14 +261,15 @@ def _kappas(votes: Votes, setup: Codes, names: list[str], counts: Mask) -> pd.Da
         kappas = two_rater_kappa(group, votes.answer[rows], gold[rows], pooled=True)
     kappa = kappas["kappa"].where(kappas["n"] >= _FEWEST_FOR_KAPPA)
     person, code = np.divmod(kappa.index.to_numpy(), len(names))
-    return _by_annotator_and_setup(kappa.set_axis([named(person, votes.annotators), named(code, names)]))
+    return kappa.set_axis([named(person, votes.annotators), named(code, names)])
 
 
-def _by_annotator_and_setup(values: pd.Series) -> pd.DataFrame:
+def _by_annotator_and_setup(values: pd.Series, ids: pd.Series) -> pd.DataFrame:
     """The paper's layout, with no-pre last."""
     table = values.unstack()
-    table.index, table.columns = pd.Index(table.index.tolist(), name="annotator"), pd.Index(table.columns.tolist())
-    return table.sort_index()[sorted(table.columns, key=lambda name: (name == NO_SHORTLIST, name))]
+    table.index, table.columns = pd.Index(table.index.tolist()), pd.Index(table.columns.tolist())
+    table = table.sort_index()[sorted(table.columns, key=lambda name: (name == NO_SHORTLIST, name))]
+    return table.set_axis(pd.Index(ids[table.index], name="annotator"))
 
 
 def _positions(lists: Suggestions, with_list: dict[str, Mask], counts: Mask) -> pd.DataFrame:

@@ -28,14 +28,14 @@ _NOMINAL_COLUMNS = {"fleiss_kappa": r"$\kappa$", "gwet_ac1": "AC1", "raw_agreeme
 _MOST_LINES, _LETTERS_A_LINE, _MOST_SETUPS, _LONGEST_NAME = 42, 15, 6, 75
 
 
-def as_latex(text: str) -> str:
-    r"""The `text`, to be typeset as it reads.
+def as_latex(text: str, room: int = 40) -> str:
+    r"""The `text`, to be typeset as it reads. A word of more letters than there is `room` for may break anywhere.
 
     >>> print(as_latex("50% of R&D_x"), as_latex("喜悦"), sep="\n")
     50\% of R\&D\_x
     \unicodeor{喜悦}{joy}
     """
-    return _WORD.sub(lambda word: _word(word[0]), " ".join(unicodedata.normalize("NFC", text).split()))
+    return _WORD.sub(lambda word: _word(word[0], room), " ".join(unicodedata.normalize("NFC", text).split()))
 
 
 def with_commands(latex: str) -> str:
@@ -43,11 +43,11 @@ def with_commands(latex: str) -> str:
     return f"{UNICODE_OR}\n{latex}" if r"\unicodeor" in latex else latex
 
 
-def _word(word: str) -> str:
+def _word(word: str, room: int) -> str:
     if not _FOREIGN.search(word):
-        return _escaped(word)
+        return _escaped(word, room)
     visible = "".join(filter(str.isprintable, word))
-    return rf"\unicodeor{{{_escaped(visible)}}}{{{_escaped(_stand_in(word))}}}"
+    return rf"\unicodeor{{{_escaped(visible, room)}}}{{{_escaped(_stand_in(word), room)}}}"
 
 
 def _stand_in(word: str) -> str:
@@ -58,11 +58,10 @@ def _stand_in(word: str) -> str:
     return _FOREIGN.sub(lambda run: "".join(f"[U+{ord(each):04X}]" for each in run[0]), bare)
 
 
-def _escaped(word: str) -> str:
-    """A word too long for the table's first column may break anywhere, and a minus is no hyphen."""
-    if re.fullmatch(r"\[?-[\d.]+\]?\.?", word):
+def _escaped(word: str, room: int) -> str:
+    if re.fullmatch(r"\[?-[\d.]+\]?\.?", word):  # A minus is no hyphen.
         return word.replace("-", "$-$")
-    pieces = re.findall(r".{1,4}", word) if len(word) > _LETTERS_A_LINE else [word]
+    pieces = re.findall(r".{1,4}", word) if len(word) > room else [word]
     return r"\allowbreak{}".join(piece.translate(_ESCAPES).replace("--", "-{}-") for piece in pieces)
 
 
@@ -79,7 +78,7 @@ def latex_table(analyses: Analyses) -> str:
         alpha = estimates.get(key, estimates["krippendorff_alpha"])
         interval = "" if alpha.low is None else f"[{_number(alpha.low)}, {_number(alpha.high)}]"
         cells = [f"{alpha.n:,}", _number(alpha.value), interval, *(_number(estimates[each].value) for each in others)]
-        return " & ".join([rf"\raggedright {as_latex(_cut(name))}", *cells]) + r" \\"
+        return " & ".join([rf"\raggedright {as_latex(_cut(name), _LETTERS_A_LINE)}", *cells]) + r" \\"
 
     setups = {setup_name(name): each for name, each in list(agreement.setups.items())[:_MOST_SETUPS]}
     setups = setups if len(setups) > 1 else {}

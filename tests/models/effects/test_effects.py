@@ -40,7 +40,7 @@ def test_the_papers_times():
     effects = measure_effects(table.assign(lead_time=[121, 249, 267, 211, 228, 349]))
     assert effects.time_saved_by_annotator["saved"].round(3).tolist() == [0.427, -0.092, 0.235]
     assert effects.time_saved["saved_on_means"].round(3).item() == 0.192
-    assert effects.total_seconds.loc["1"].to_dict() == {"pre-ml": 121, "no-pre": 211}
+    assert effects.total_seconds.loc[1].to_dict() == {"pre-ml": 121, "no-pre": 211}
     assert effects.time_saved["low"].item() < 0 < effects.time_saved["high"].item()
 
 
@@ -95,7 +95,7 @@ def test_kappa_is_fleiss_between_the_annotator_and_gold():
     cell = table.query("annotator == 1 and setup == 'no-pre'")[["label", "gold"]]
     expected = inter_rater.fleiss_kappa(inter_rater.aggregate_raters(cell.to_numpy(dtype=str))[0])
     kappa = measure_effects(table).kappa
-    assert (kappa.shape, kappa.loc["1", "no-pre"]) == ((3, 2), pytest.approx(expected))
+    assert (kappa.shape, kappa.loc[1, "no-pre"]) == ((3, 2), pytest.approx(expected))
 
 
 def test_where_the_answer_was_leaves_training_rounds_out():
