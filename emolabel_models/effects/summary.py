@@ -214,7 +214,7 @@ def measure_effects(
         unknown = dict.fromkeys(("saved", "low", "high", "saved_on_means"), np.nan)
         time_saved, by_annotator = time_saved.assign(**unknown, reason=CHOSEN), by_annotator[:0]
         anchoring = anchoring.assign(**Anchoring(reason=CHOSEN)._asdict())
-    ids = pd.Series(votes.annotator_ids(), votes.annotators)  # A DataFrame's own, so that the tables merge with it.
+    ids = pd.Series(votes.annotator_ids(), list(votes.annotators))  # A DataFrame's own, so that tables merge with it.
     untimed = np.isnan(votes.seconds) & counts
     return Effects(
         tally=votes.tally,

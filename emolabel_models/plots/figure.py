@@ -148,7 +148,7 @@ def _wheel(chart: Wheel, axes: Axes) -> float:
     axes.add_patch(Circle((0, 0), chart.hub, color="#e4e7ec"))
     for label, items, x, y in chart.table.itertuples(index=False):
         axes.text(x, y, f"{label}\n{items:,}", ha="center", va="center", size=7 if chart.with_intensities else 9)
-    axes.set(xlim=(-300, 300), ylim=(275, -275), aspect="equal", frame_on=False, xticks=[], yticks=[])
+    axes.set(xlim=(-300, 300), ylim=(288, -288), aspect="equal", frame_on=False, xticks=[], yticks=[])
     return 36 if chart.with_intensities else 22
 
 

@@ -12,14 +12,18 @@ from emolabel_models.report.analyses import Analyses
 from emolabel_models.report.headline import RELIABLE, TENTATIVE
 
 _MOST_STEPS, _ITEMS_FOR_A_FIGURE = 2, 100
-_WORTH_DEFINING = 0.05
+_TELLING_SHARE = 0.05
+"""Of the votes, or of the mix-ups: mending less would hardly show."""
 
 
 def next_steps(analyses: Analyses) -> list[str]:
     """In the order of what most keeps the `analyses`' labels from being trusted."""
     if first := list(_too_little(analyses)):
         return [*first, *_people(analyses)][:_MOST_STEPS]
-    kinds = (_people, _definitions, _suggestions, _more_answers, _disputes)
+    # Someone who is merely behind, and did little of the work, matters less than a label that everyone finds hard.
+    is_urgent = len(analyses.flagged) or analyses.behind["votes"].sum() >= _TELLING_SHARE * len(analyses.votes)
+    first_kinds = (_people, _definitions) if is_urgent else (_definitions, _people)
+    kinds = (*first_kinds, _suggestions, _more_answers, _disputes)
     steps = list(islice(chain.from_iterable(kind(analyses) for kind in kinds), _MOST_STEPS))
     return steps or ["Nothing needs mending. Make the data set with emolabel consensus, or with emolabel release."]
 
@@ -57,7 +61,7 @@ def _definitions(analyses: Analyses) -> Iterator[str]:
     alpha, alphas = analyses.sound_alpha, analyses.label_alphas
     alpha_of = dict(zip(alphas["emotion"], alphas["alpha"], strict=True))
     hardest, mix_up = analyses.hardest, analyses.mix_up
-    if mix_up and mix_up.share >= _WORTH_DEFINING and min(alpha_of.get(name, alpha) for name in mix_up[:2]) < RELIABLE:
+    if mix_up and mix_up.share >= _TELLING_SHARE and min(alpha_of.get(name, alpha) for name in mix_up[:2]) < RELIABLE:
         yield f"Define better what tells {mix_up.first} from {mix_up.second}.{such_as(*mix_up[:2])}"
     elif hardest and alpha_of[hardest] < RELIABLE:
         what = f"Give an example of each level of {hardest}" if analyses.votes.levels else f"Define {hardest} better"

@@ -80,7 +80,8 @@ def _agreement(analyses: Analyses) -> Iterator[str]:
     )
     for other, estimate in agreement.by_distance.items():
         if other == TITLES[SPLIT_HALF]:
-            yield f"An item's mean rating has a split-half reliability of {estimate:z.2f}."
+            firm = ", so the means can be relied on" * ((estimate.low or 0) >= RELIABLE)
+            yield f"An item's mean rating has a split-half reliability of {estimate:z.2f}{firm}."
         elif other != title:
             yield f"{other} is {estimate:z.2f}."
 
