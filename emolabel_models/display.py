@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 _FORMAT: dict[str, Any] = {"index": False, "max_rows": 20, "na_rep": "–", "float_format": "{:z.3f}".format}
@@ -41,5 +42,5 @@ def _as_html(table: pd.DataFrame) -> str:
 
 def records(table: pd.DataFrame) -> list[dict[str, object]]:
     """A table's rows for JSON, with None for each gap."""
-    plain = table.astype(object).where(table.notna(), None)
-    return [dict(zip(table.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
+    cells, names = np.where(table.isna(), np.array(None), table.to_numpy(object)), table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in cells.tolist()]

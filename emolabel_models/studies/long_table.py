@@ -1,7 +1,7 @@
 """A study's annotations as the long table, with all that was kept from Label Studio put back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from emolabel_config.answer import NO_EMOTION, join_labels, split_labels
 from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme
+from emolabel_models.effects.practice import IN_TRAINING
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.material import BATCH, KEY, Material
@@ -51,6 +52,8 @@ class Pulled:
     rows: pd.DataFrame
     asked: Question
     notes: list[str]
+    secret: str = field(default="", repr=False)
+    """What the study's pseudonyms derive from, in hex."""
 
     @property
     def scheme(self) -> Scheme | None:
@@ -81,10 +84,16 @@ class Pulled:
         table, answered = self._outer(rows.assign(item=rows[KEY]) if by_key else rows), int(self.is_answered.sum())
         set_aside = {
             "skipped or empty": len(self.rows) - answered,
-            "in training rounds": answered - len(answers),
+            IN_TRAINING: answered - len(answers),
             "label not in the scheme": len(answers) - len(rows),
         }
         table.attrs["tally"] = Tally(len(self.rows), {why: count for why, count in set_aside.items() if count})
+        return table
+
+    def annotations(self) -> pd.DataFrame:
+        """`votes`, with all that a report or a release should know of the study in its `attrs`."""
+        table = self.votes()
+        table.attrs.update(scheme=self.scheme, notes=self.notes, study={"secret": self.secret})
         return table
 
     def work(self, *, for_dealing: bool = False) -> Work:

@@ -18,7 +18,7 @@ from emolabel_backend.studies.payments import Payment, payments
 from emolabel_backend.studies.pull import pull_study
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_backend.studies.study import Study
-from emolabel_models import render_report, write_release
+from emolabel_models import read_votes, render_report, write_release
 from emolabel_models.report.pseudonyms import with_pseudonyms
 from emolabel_models.studies.study_file import read_study
 from emolabel_models.tables import write_table
@@ -71,9 +71,9 @@ def make_download(
         if what == "release":
             return _release(study, title, stem, warnings)
         if what == "pseudonym-key":
-            key = with_pseudonyms(study.consensus.ranks.votes).key
+            key = with_pseudonyms(read_votes(study.annotations())).key
             return Download(f"{stem}.{suffix}", _written(key, suffix), ["Keep it to yourself."])
-        page = render_report(study.votes, scheme=study.pulled.scheme, title=title, pseudonyms=what != "report")
+        page = render_report(study.annotations(), title=title, pseudonyms=what != "report")
         return Download(f"{stem}.html", page.encode(), warnings)
 
 
@@ -81,7 +81,7 @@ def _release(study: Study, title: str, stem: str, warnings: list[str]) -> Downlo
     with ExitStack() as stack:
         files, folder = read_files(study.store, study.name), Path(stack.enter_context(TemporaryDirectory()))
         settings = read_study(stack.enter_context(unpacked(files))) if files else None
-        made = write_release(study.votes, folder, study=settings, title=title, scheme=study.pulled.scheme)
+        made = write_release(study.annotations(), folder, study=settings, title=title)
         content = _zipped({f"{stem}/{path.name}": path.read_bytes() for path in sorted(folder.iterdir())})
     contacts = made.contacts.head(_CONTACTS_SHOWN).to_dict("records")
     return Download(f"{stem}.zip", content, warnings + made.sentences(), contacts)

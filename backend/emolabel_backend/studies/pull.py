@@ -62,7 +62,8 @@ def read_status(path: Path, voice: Voice = SILENT) -> Status:
 def pull_study(study: Path | Hosted, voice: Voice = SILENT) -> tuple[Pulled, Path | None]:
     """A study's annotations with the user's own columns, and any file that now holds a whole copy of the study."""
     with open_study(study, voice) as session:
-        pulled = with_material(session.study().pulled, session.material, session.created().plan)
+        opened = session.study()
+        pulled = replace(with_material(opened.pulled, session.material, session.created().plan), secret=opened.secret)
         session.copy_to_folder()
     return replace(pulled, notes=session.notes + pulled.notes), session.folder.path if session.folder else None
 
@@ -72,10 +73,7 @@ def study_annotations(path: str | Path) -> pd.DataFrame:
 
     `attrs["scheme"]` is the study's scheme, and `attrs["notes"]` holds what `pull` would warn of.
     """
-    pulled, _ = pull_study(Path(path))
-    table = pulled.votes()
-    table.attrs.update(scheme=pulled.scheme, notes=pulled.notes)
-    return table
+    return pull_study(Path(path))[0].annotations()
 
 
 def pull_projects(

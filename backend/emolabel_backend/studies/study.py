@@ -1,8 +1,9 @@
 """One study over one store: its votes, and what follows from them. Commands and pages all ask here."""
 
+import hmac
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 
@@ -14,7 +15,7 @@ from emolabel_backend.label_studio.linked_texts import fetcher
 from emolabel_backend.models.trials import Labels
 from emolabel_backend.state.interface import Change, StoreUnavailableError
 from emolabel_backend.state.marks import CHANGED, marks_of
-from emolabel_backend.studies.record import LEDGERS, SUMMARIES
+from emolabel_backend.studies.record import LEDGERS, SUMMARIES, secret_of
 from emolabel_backend.studies.standings import Tally, publish_standings
 from emolabel_backend.studies.stored_study import StoredStudy
 from emolabel_backend.studies.turns import dealing_notes, outlook_table
@@ -84,11 +85,14 @@ class Study(StoredStudy):
         """In an adaptive study: what is spent, what is settled, and the estimated accuracy."""
         return self.progress.spending
 
-    def report(self, title: str) -> str | None:
-        """The page that `emolabel report` writes, or None before the first vote."""
-        if self.votes.empty:
-            return None
-        return emolabel_models.render_report(self.votes, scheme=self.pulled.scheme, title=title)
+    @property
+    def secret(self) -> str:
+        """What its pseudonyms derive from. It tells nothing of the secret behind its links."""
+        return hmac.new(secret_of(self.store, self.name), b"pseudonyms", "sha256").hexdigest()
+
+    def annotations(self) -> pd.DataFrame:
+        """What a report or a release is made from."""
+        return replace(self.pulled, secret=self.secret).annotations()
 
     def training_labels(self) -> Labels:
         """What a live model learns from: the consensus, each label weighted by how far it can be trusted."""

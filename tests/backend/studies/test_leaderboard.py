@@ -1,3 +1,4 @@
+import io
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.simulated_project import CODES
 from emolabel_backend.settings import Credentials
+from emolabel_backend.studies.downloads import make_download
 from emolabel_backend.studies.leaderboard import Identities
 from emolabel_backend.studies.standings import ROUND, Tally, next_standings
 from emolabel_models import find_consensus
@@ -143,6 +145,16 @@ def test_the_managers_page_has_names_history_and_the_report(busy_study, served, 
     assert all(words in page for words in ("spam@example.com", "&lt;b&gt;Pilot"))
     assert "history" in served.client.get(f"/manager/{group}/model").text
     assert "Krippendorff" in served.client.get(f"/manager/{group}/report").text
+
+
+def test_the_report_to_share_and_its_key_have_the_same_pseudonyms(busy_study, served, coded, monkeypatch, tmp_path):
+    def download(what):
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / what))  # As on another backend's machine.
+        return make_download(served.backend.store, None, served.status(coded).group, "Pilot", what).content
+
+    page, key = download("report-to-share").decode(), pd.read_csv(io.BytesIO(download("pseudonym-key")))
+    assert "spam@example.com" in set(key["annotator"]) and "@example.com" not in page
+    assert all(pseudonym in page for pseudonym in key["pseudonym"])
 
 
 def test_the_pages_work_before_any_answer(study, served, coded):

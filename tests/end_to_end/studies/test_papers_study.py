@@ -1,7 +1,8 @@
-"""The paper's three-by-three study, from the study file to its two tables."""
+"""The paper's three-by-three study, from the study file to its two tables and its report."""
 
 import json
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -15,7 +16,7 @@ def label_on_screen(page, project, texts, click):
             page.keyboard.press("Control+Enter")
 
 
-def test_three_by_three(study, people, page_for, texts_in):
+def test_three_by_three(study, people, page_for, texts_in, new_page, monkeypatch):
     setups = ["pre-ml", "pre-we", "no-pre"]
     study.write(people[:3], texts=study.rows(21), train=study.rows(70, 100), design="latin-square", setups=setups)
     projects = study.create()
@@ -52,6 +53,24 @@ def test_three_by_three(study, people, page_for, texts_in):
     assert kappa[people[0].email] == pytest.approx(dict.fromkeys(setups, 1.0))
     assert kappa[people[2].email]["no-pre"] < 0
     assert seconds[people[1].email] == {"pre-ml": 6, "pre-we": 6, "no-pre": 8}
+
+    report = study.path.with_name("report.html")
+    assert study.emolabel("report", study.path, "--pseudonyms", "-o", report).code == 0
+    key = dict(pd.read_csv(key_file := report.with_name("pseudonym-key.csv")).to_numpy())
+    page = new_page()
+    page.set_content(report.read_text(encoding="utf-8"))
+    words, alpha = page.inner_text("body"), study.run("agreement")["krippendorff_alpha"]["value"]
+    assert f"alpha is {alpha:.2f}" in page.inner_text("#verdict")
+    assert "It is too early" not in page.inner_text("#verdict")
+    assert "A total of 21 items were labelled by 3 annotators, giving 63 annotations" in words
+    assert "3 setups, varied in a Latin square" in words
+    assert f"{key[people[1].email]}\t6.0\t6.0\t8.0" in words
+    assert "@" not in page.inner_html("main")
+    # The pseudonyms are the study's own, so they need neither the key nor this user's secret.
+    key_file.unlink()
+    monkeypatch.setenv("XDG_DATA_HOME", str(report.with_name("someone-else")))
+    assert study.emolabel("report", study.path, "--pseudonyms", "-o", report).code == 0
+    assert dict(pd.read_csv(key_file).to_numpy()) == key
 
 
 def test_on_the_wheel_the_browser_learns_nothing_of_seeds_gold_or_blind_items(
