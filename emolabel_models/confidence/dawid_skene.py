@@ -47,10 +47,12 @@ class LabelModel:
         scores = np.ascontiguousarray((_incidence(item, choice, items, len(self.evidence)) @ self.evidence).T)
         scores += self.prior[:, None]
         # A label is always one that somebody gave. Where the model doubts them all, the confidence shows it.
-        own, best, top = scores[label, item], np.full(items, -np.inf), scores.max(axis=0)
-        np.maximum.at(best, item, own)
-        raised = np.flatnonzero((best < top)[item] & (own == best[item]))
-        scores[label[raised], item[raised]] = top[item[raised]] + 1e-9
+        given = np.zeros(scores.shape, dtype=bool)
+        given.ravel()[label * items + item] = True
+        top = scores.max(axis=0)
+        doubted = np.flatnonzero(~(given & (scores == top)).any(axis=0))
+        best = np.where(given[:, doubted], scores[:, doubted], -np.inf).argmax(axis=0)
+        scores[best, doubted] = top[doubted] + 1e-9
         return softmax(scores)
 
 
