@@ -221,6 +221,8 @@ class Dealer:
         # Seeds are blind as often as texts are, so that blindness does not tell them apart.
         chance = self.stock.blind + (self.stock.sample if is_seed else 0)
         is_blind = hand.setup != NO_SHORTLIST and (is_sampled or self._random.random() < chance)
+        if key in hand.withdrawn and key not in hand.blind and hand.setup != NO_SHORTLIST:
+            is_blind = is_sampled = False  # Its shortlist may have been on their screen before it was taken back.
         (hand.blind.add if is_blind else hand.blind.discard)(key)
         (hand.sampled.add if is_sampled else hand.sampled.discard)(key)
         hand.add([key])

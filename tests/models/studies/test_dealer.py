@@ -129,6 +129,13 @@ def test_the_sample_is_a_fifth_blind_and_partly_shared_whatever_is_wanted():
     assert all(hand.blind == hand.sampled for hand in team.hands.values())
 
 
+def test_someone_who_may_have_seen_a_shortlist_is_no_part_of_the_sample():
+    hand = (dealer := Dealer(Stock(keys(1)))).hand("a", "default")
+    dealer.take_back(hand, dealer.deal(hand, 1))
+    assert Dealer(adaptive_stock(1, 100), [hand]).deal(hand, 1) == ["t0"]
+    assert hand.sampled == hand.blind == set()
+
+
 def test_what_is_wanted_comes_first_and_only_as_often_as_it_is_wanted():
     dealer = Dealer(Stock(keys(9)), wanted={"t7": 2, "gone": 1, "t5": 1})
     assert [dealer.deal(dealer.hand(person, "default"), 2) for person in "abc"] == [
