@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import Kind, as_kind, as_levels
+from emolabel_config.question import Question
 from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class, split_name
@@ -71,6 +72,16 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     kernel: str | None = None
     C: float | None = None
     gamma: float | None = None
+
+    @classmethod
+    def for_question(cls, question: Question, **options: object) -> Self:
+        """The spec of a ranker that predicts the kind of answer that is asked for.
+
+        Args:
+            question: What is asked.
+            **options: Any other of the spec's fields.
+        """
+        return cls.model_validate(options | {"answer": question.kind, "levels": question.levels})
 
     @property
     def key(self) -> str:

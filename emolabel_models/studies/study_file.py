@@ -245,8 +245,7 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     def ranker_spec(self, setup: str) -> RankerSpec:
         """The ranker of a setup, which is a name or a folder."""
         model = setup if is_ranker_name(setup) else str(self.folder.absolute() / setup)
-        asked = {"answer": self.answer, "levels": self.asked.levels}
-        return RankerSpec.model_validate({"model": model, **self.ranker_options, **asked})
+        return RankerSpec.for_question(self.asked, model=model, **self.ranker_options)
 
     def training_labels(self) -> Labelled | None:
         """What the `train` file holds, if a ranker is to learn from one."""

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from benchmarks.measurement import Measurement
 
-TOPICS = ("ranking_speed", "serving", "guests", "study_creating", "study_preannotating", "study_pulling", "analysis")
+TOPICS = (
+    "ranking_speed",
+    "serving",
+    "guests",
+    "study_creating",
+    "study_adapting",
+    "study_preannotating",
+    "study_pulling",
+    "analysis",
+)
 _PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"
 _MARKER = "<!-- The benchmark command writes everything below. -->"
 _HEADER = ["| Benchmark | Work | EmoLabel | Beside | Times as fast |", "|---|---|---|---|--:|"]

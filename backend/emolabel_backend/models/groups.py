@@ -116,8 +116,7 @@ class Recipe:
 
     @cached_property
     def spec(self) -> RankerSpec:
-        asked = {"answer": self.question.kind, "levels": self.question.levels}
-        return RankerSpec.model_validate(self.options.model_dump(exclude={"weights"}) | asked)
+        return RankerSpec.for_question(self.question, **self.options.model_dump(exclude={"weights"}))
 
     @cached_property
     def spec_without_labels(self) -> RankerSpec:
@@ -158,10 +157,14 @@ class Recipe:
         return f"{self.options.model}-{digest[:8]}-v{number}"
 
 
+def reads_context(question: Question) -> bool:
+    """Whether a task's `context` goes with its text. Turns have their own, and a text may already hold it."""
+    return not question.has_turns and "context" not in question.source.fields
+
+
 def texts_to_rank(question: Question, task_data: object, fetch: Fetch) -> list[str | None]:
     """A task's text, or each turn's, as a ranker is given it: with the task's `context`, if it has one."""
-    has_context = not question.has_turns and "context" not in question.source.fields
-    context = task_data.get("context") if has_context and isinstance(task_data, dict) else None
+    context = task_data.get("context") if reads_context(question) and isinstance(task_data, dict) else None
     return [with_context(text, context) for text in question.texts_of(task_data, fetch)]
 
 

@@ -74,7 +74,7 @@ def preannotate_project(
     if not asked.takes_predictions:
         raise EmoLabelError(f"Project {project_id} asks for ratings, which get no suggestions.")
     check_texts(gateway, project_id, asked)
-    spec = RankerSpec.model_validate({"model": model, "encoder": encoder, "answer": asked.kind, "levels": asked.levels})
+    spec = RankerSpec.for_question(asked, model=model, encoder=encoder)
     examples = read_labelled(train, asked.scheme, spec=spec).examples() if train else None
     # Fitted first without the project's texts, so that a wrong option shows at once and encoding can begin.
     ranker = fit_ranker(spec, asked.scheme, examples)

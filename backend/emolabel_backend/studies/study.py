@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 import emolabel_models
 from emolabel_backend.label_studio.linked_texts import fetcher
+from emolabel_backend.models.groups import reads_context
 from emolabel_backend.models.trials import Labels
 from emolabel_backend.state.interface import Change, StoreUnavailableError
 from emolabel_backend.state.marks import CHANGED, marks_of
@@ -120,7 +121,7 @@ class Study(StoredStudy):
         if question.source.is_url:  # The table has the addresses.
             fetch = fetcher(self.store, self.name)
             texts = [question.text_of({question.text_field: address}, fetch) for address in texts]
-        if "context" in table and not question.has_turns:
+        if "context" in table and reads_context(question):
             return list(map(with_context, texts, table["context"].tolist(), strict=True))
         return list(texts)
 
