@@ -76,16 +76,25 @@ def _person(name: str) -> str:
 
 
 def _without_names(note: str, pseudonyms: dict[str, str]) -> str:
-    # A list cuts a long name short. A bare number is an id that names nobody, or else one of the note's own figures.
+    # A list cuts a long name short. A small number names nobody, and may be one of the note's own figures.
     spellings = {
         spelling.lower(): pseudonym
         for name, pseudonym in pseudonyms.items()
         for spelling in (name, listed([name]))
-        if not name.isdigit() and spelling.lower() in note.lower()
+        if not re.fullmatch(r"\d{1,4}", name) and spelling.lower() in note.lower()
     }
-    names = map(re.escape, sorted(spellings, key=len, reverse=True))
-    pattern = rf"(?<![^\W_])(?:{'|'.join([_ADDRESS, *names])})(?![^\W_])"
-    return re.sub(pattern, lambda found: spellings.get(found[0].lower(), "someone"), note, flags=re.IGNORECASE)
+    # "A" or "an" is a name only where no word follows it.
+    names = [
+        re.escape(name) + r"(?! (?!and )\w)" * (len(name) < 3) for name in sorted(spellings, key=len, reverse=True)
+    ]
+    one = rf"(?<![^\W_])(?:{'|'.join([_ADDRESS, *names])})(?![^\W_])"
+
+    def hidden(run: re.Match[str]) -> str:
+        """In a new order, since a list in the file's own, or the alphabet's, would tell who is who."""
+        found = re.findall(one, run[0], flags=re.IGNORECASE)
+        return ", ".join(sorted(spellings.get(name.lower(), "someone") for name in found))
+
+    return re.sub(rf"{one}(?:, {one})*", hidden, note, flags=re.IGNORECASE)
 
 
 def _read_key(path: Path) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from emolabel_models.phrases import counted
 from emolabel_models.report.analyses import Analyses
 from emolabel_models.report.headline import RELIABLE, TENTATIVE
 
-_MOST_STEPS, _ITEMS_FOR_A_FIGURE = 2, 100
+_MOST_STEPS, _ITEMS_FOR_A_FIGURE, _ITEMS_ENOUGH = 2, 100, 400
 _TELLING_SHARE = 0.05
 """Of the votes, or of the mix-ups: mending less would hardly show."""
 
@@ -66,16 +66,13 @@ def _definitions(analyses: Analyses) -> Iterator[str]:
     elif hardest and alpha_of[hardest] < RELIABLE:
         what = f"Give an example of each level of {hardest}" if analyses.votes.levels else f"Define {hardest} better"
         yield f"{what} in the guidelines.{such_as(hardest)}"
-    elif alpha < TENTATIVE and mix_up:
+    elif alpha < TENTATIVE and mix_up and mix_up.share < _TELLING_SHARE:
         yield (
             f"Merge labels that are close, such as {mix_up.first} and {mix_up.second}. Many such pairs are mixed up, "
             "so defining one would not be enough."
         )
-    elif alpha < TENTATIVE:
-        yield (
-            "Go through the items on which people differ with the team, and add what you settle to the guidelines. "
-            f"No one {analyses.topic} stands out as the cause."
-        )
+    elif alpha < TENTATIVE or (analyses.headline.tone == "unknown" and analyses.alpha.n >= _ITEMS_ENOUGH):
+        yield ("With the team, go through the items on which people differ, and add what you settle to the guidelines.")
 
 
 def _suggestions(analyses: Analyses) -> Iterator[str]:
@@ -94,7 +91,7 @@ def _suggestions(analyses: Analyses) -> Iterator[str]:
 def _more_answers(analyses: Analyses) -> Iterator[str]:
     alpha, items = analyses.alpha, analyses.consensus.items
     tone = analyses.headline.tone
-    if tone == "unknown" and alpha.n < 4 * _ITEMS_FOR_A_FIGURE:
+    if tone == "unknown" and alpha.n < _ITEMS_ENOUGH:
         yield f"Have {3 * alpha.n:,} more random items labelled by two or more people, to halve the interval."
     elif tone == "weak" and analyses.flagged.empty and (few := int((items["votes"] < 3).sum())) > len(items) / 2:
         yield f"Get three or more answers for the {few:,} items that have fewer, since one person's is not enough."

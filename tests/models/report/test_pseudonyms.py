@@ -36,11 +36,11 @@ def test_someone_else_cannot_work_them_out_but_the_key_carries_them(monkeypatch,
     assert len(pd.read_csv(key)) == 3
 
 
-def test_notes_are_kept_without_their_names():
-    votes = votes_by("Ana", "Anabel", LONG).noted("Flagged: 2 by ana (overwritten by judge@example.com).")
+def test_notes_are_kept_without_their_names_or_the_order_of_those():
+    votes = votes_by("A", "Ana", "Anabel", LONG).noted("Flagged: 2 by ana (overwritten by judge@example.com).")
     hidden, key = with_pseudonyms(votes).votes, key_of(votes)
     assert hidden.tally.notes == (
-        f"Read as a column for each annotator: {key['Ana']}, {key['Anabel']}, {key[LONG]}.",
+        f"Read as a column for each annotator: {', '.join(sorted(key.values()))}.",
         f"Flagged: 2 by {key['Ana']} (overwritten by someone).",
     )
 
