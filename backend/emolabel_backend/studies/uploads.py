@@ -92,23 +92,24 @@ def changed_files(store: Store, order: Order) -> Files:
             if settings.guests and "guests" in entries:
                 entries["guests"] = settings.guests.model_dump(exclude_defaults=True) | entries["guests"]
             if "texts" in entries:
-                name, content = _with_more_texts(settings, entries["texts"], files.pop(entries["texts"]))
-                entries["texts"], files[name] = name, content
+                name, column, content = _with_more_texts(settings, entries["texts"], files.pop(entries["texts"]))
+                entries["texts"], entries["text_column"], files[name] = name, column, content
         entries = earlier | entries
     return files | {STUDY_FILE: study_text(entries)}
 
 
-def _with_more_texts(settings: StudyFile, name: str, content: bytes) -> tuple[str, bytes]:
+def _with_more_texts(settings: StudyFile, name: str, content: bytes) -> tuple[str, str, bytes]:
+    """The name, the text column and the content of one file with the study's texts and then these."""
     old, column = read_texts(settings.texts, settings.text_column)
     with _scratch() as folder:
         (path := folder / name).write_bytes(content)
         try:
-            new, new_column = read_texts(path, column if settings.text_column else None, "the header")
+            new, new_column = read_texts(path, column if settings.text_column else None)
         except EmoLabelError:
-            new, new_column = read_texts(path, option=f"the header {column}")
+            new, new_column = read_texts(path, option=f"the header “{column}”")
         both = pd.concat([old, new.rename(columns={new_column: column})], ignore_index=True).fillna("")
         taken = {each.name for each in settings.files if each != settings.texts}
         path = folder / f"{settings.texts.stem}.csv"
         path = path.with_stem(f"all-{path.stem}") if path.name in taken else path
         write_table(both[~both.duplicated() | (both.index < len(old))], path)
-        return path.name, path.read_bytes()
+        return path.name, column, path.read_bytes()

@@ -19,7 +19,7 @@ from emolabel_backend.studies.record import secret_of
 from emolabel_backend.web.manager import wording
 from emolabel_backend.web.manager.actions import add_action_pages
 from emolabel_backend.web.manager.follow import add_follow_pages
-from emolabel_backend.web.manager.links import link
+from emolabel_backend.web.manager.links import is_local, link
 from emolabel_backend.web.manager.orders import add_order_pages
 from emolabel_backend.web.manager.projects import add_project_pages
 from emolabel_backend.web.manager.start import add_start_pages
@@ -49,6 +49,7 @@ def add_manager_pages(app: Flask, backend: Backend) -> None:
     for each in wording.FILTERS:
         routes.add_app_template_filter(each)
     routes.add_app_template_global(link)
+    routes.add_app_template_test(is_local, "local")
 
     @routes.context_processor
     def shared() -> dict[str, Any]:

@@ -3,11 +3,12 @@
 import os
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 
 from flask import redirect, request, url_for
 from werkzeug import Response
 
-from emolabel_backend.addresses import backend_address
+from emolabel_backend.addresses import backend_address, is_local_name
 
 
 def link(endpoint: str, **values: Any) -> str:
@@ -24,6 +25,10 @@ def see(endpoint: str, **values: Any) -> Response:
 def label_studio_address(known_as: str | None) -> str | None:
     """Where people open Label Studio. In Docker that is not the address by which the backend knows it."""
     return os.environ.get("LABEL_STUDIO_HOST", "").rstrip("/") or known_as
+
+
+def is_local(url: str) -> bool:
+    return is_local_name(urlsplit(url).hostname or "")
 
 
 def own_address() -> str:
