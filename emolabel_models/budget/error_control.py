@@ -5,16 +5,26 @@ against the sample, each by an exact hypergeometric test, under Wiens's fallback
 its share of the 5% on to the next. So all that pass hold together, and any of them may be chosen afterwards.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from emolabel_models.budget.corpus import Sample
-from emolabel_models.votes.cells import Codes, Floats, Mask
+from emolabel_models.votes.cells import Codes, Floats, Mask, totals
 
 RISK = 0.05
 _GROWTH = 1.06
-# Tests get their share of the risk at these multiples of the fewest sampled texts that could pass.
-_STARTS = {1.5: 0.4, 4: 0.3, 10: 0.3}
+# A few tests get a fresh share of the risk, so that an early slip does not end it all. They reach from this multiple
+# of the fewest texts that could pass to this part of all the texts.
+_STARTS, _FIRST_START, _LAST_START = 3, 1.6, 0.7
 _FEWEST_TO_CHECK = 10
+
+
+class Accepted(NamedTuple):
+    texts: Mask
+    """Whether the model's label can stand on each. Texts that people answered are among them."""
+    held_back_by: Mask
+    """The labels whose own errors stopped it, where the average would have allowed more."""
 
 
 def sample_needed(max_error: float) -> int:
@@ -31,8 +41,8 @@ def enough_to_check(max_error: float) -> int:
     return max(_FEWEST_TO_CHECK, int(np.ceil(1 / max_error)))
 
 
-def accept(chances: Floats, given: Mask, sample: Sample, others: Sample, max_error: float) -> Mask:
-    """For each text, whether the model's label can stand. Texts that people answered are among them.
+def accept(chances: Floats, given: Mask, sample: Sample, others: Sample, max_error: float) -> Accepted:
+    """The most texts that the promise can be made for.
 
     Args:
         chances: By text and label, the cross-fitted model's, with NaN where it has none.
@@ -68,23 +78,22 @@ def accept(chances: Floats, given: Mask, sample: Sample, others: Sample, max_err
 
     # No label may hide behind the average: neither by being given wrongly, nor by losing its own texts to others.
     said, truth = given[sample.places], sample.labels
-    passed &= (within(sample, said & ~truth) <= max_error * within(sample, said)).all(axis=1)
-    passed &= (within(sample, truth & ~said) <= max_error * truth.sum(axis=0)).all(axis=1)
-    return place < lengths[passed].max(initial=0)
+    checked, is_given = within(sample, said), [place[says].min(initial=size) < lengths for says in given.T]
+    passed &= ((2 * checked >= enough_to_check(max_error)) | ~np.transpose(is_given)).all(axis=1)
+    is_bad = within(sample, said & ~truth) > max_error * checked
+    # One text may be an annotator's slip, which on a rare label would stop everything.
+    is_bad |= within(sample, truth & ~said) > np.maximum(max_error * truth.sum(axis=0), 1)
+    length = lengths[passed & ~is_bad.any(axis=1)].max(initial=0)
+    return Accepted(place < length, is_bad[passed & (lengths > length)][:1].any(axis=0))
 
 
 def _steps(texts: int, fewest: float) -> tuple[Codes, Floats]:
     """The lengths to test, and the share of the risk that each brings. `fewest` texts could just pass."""
-    first = max(min(min(_STARTS) * fewest, texts), 1)
-    lengths = np.unique(
-        np.geomspace(first, max(texts, 1), 2 + int(np.log(max(texts, 1) / first) / np.log(_GROWTH))).round()
-    )
-    risks, step = np.zeros(len(lengths)), 0
-    for multiple, share in _STARTS.items():
-        # The last texts are too doubtful for a fresh start.
-        step = int(np.searchsorted(lengths, round(multiple * fewest))) if multiple * fewest < 0.8 * texts else step
-        risks[step] += share * RISK
-    return lengths.astype(np.intp).clip(max=texts), risks
+    last = max(texts, 1)
+    first = max(min(_FIRST_START * fewest, last), 1)
+    lengths = np.unique(np.geomspace(first, last, 2 + int(np.log(last / first) / np.log(_GROWTH))).round())
+    starts = np.searchsorted(lengths, np.geomspace(first, max(first, _LAST_START * last), _STARTS).round())
+    return lengths.astype(np.intp).clip(max=texts), totals(starts, size=len(lengths)) * RISK / _STARTS
 
 
 def _safest_first(chances: Floats, given: Mask, fewest: float) -> Codes:

@@ -1,6 +1,7 @@
 """Which texts can a model label, within a promised error? `label_texts`, the function behind `emolabel label`."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Unpack
 
 import numpy as np
@@ -40,6 +41,8 @@ class MachineLabels(Result):
     """The sampled texts that the model would have labelled."""
     wrong: int
     """Those of them on which it differs from people."""
+    held_back_by: tuple[str, ...]
+    """The labels whose own errors kept the model from labelling more."""
     notes: tuple[str, ...]
 
     @property
@@ -51,32 +54,25 @@ class MachineLabels(Result):
     def findings(self) -> list[str]:
         people, model, left = self.counts.values()
         limit, table = f"{self.max_error * 100:g}%", self.by_label
-        found = [
-            f"Of {counted(len(self.texts), 'text')}, people labelled {people:,} and the model {model:,}.",
-            f"{left:,} are left over.",
-        ]
+        found = [f"People labelled {counted(people, 'text')} and the model {model:,}, and {left:,} are left over."]
         if model:
             found.append(
-                f"With 95% confidence, at most {limit} of the model's labels differ from people's. In the random "
-                f"sample of {self.sampled:,}, it would have labelled {self.checked:,}, and {self.wrong:,} of those "
-                f"differently. There no label's own error, or share of missed texts, is over {limit}."
+                f"With 95% confidence, at most {limit} of the model's labels differ from people's. It would have "
+                f"labelled {self.checked:,} of the {self.sampled:,} sampled texts, and {self.wrong:,} differently."
             )
             if few := table["label"][table["sampled"] < enough_to_check(self.max_error)].tolist():
                 found.append(
-                    f"The sample has too few texts of {listed(few)} to show how often the model gives them another "
-                    "label: see missed_high. Draw more with emolabel next --random."
+                    f"The sample has too few texts of {listed(few)} to promise that the model seldom gives them "
+                    "another label: see missed and missed_high. Draw more with emolabel next --random."
                 )
         elif left:
+            found.append(f"The model cannot be promised to err at most {limit} of the time, so it labels nothing.")
+        if left and self.held_back_by:
+            found.append(f"On average it could label more, but not within {limit} for {listed(self.held_back_by)}.")
+        if left and not model:
             needed = sample_needed(self.max_error)
-            why = (
-                f"That takes at least {needed:,} sampled texts, and there are {self.sampled:,}"
-                if self.sampled < needed
-                else f"On the {self.sampled:,} sampled texts it differs from people too often, even where it is surest"
-            )
-            found.append(
-                f"No label of the model's can be promised to err at most {limit} of the time. {why}. "
-                f"Label more with emolabel next, or raise {option('max_error')}."
-            )
+            fix = f"Label more with emolabel next, with and without --random, or raise {option('max_error')}."
+            found.append(fix if self.sampled >= needed else f"It takes at least {needed:,} sampled texts. {fix}")
         return [*found, *self.notes]
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -86,7 +82,7 @@ class MachineLabels(Result):
         """The summary. The rows are in `texts`."""
         sample = {"sampled": self.sampled, "checked": self.checked, "wrong": self.wrong}
         summary = {"max_error": self.max_error, **self.counts, **sample, "labels": records(self.by_label)}
-        return summary | {"notes": self.notes, "rows": self.tally.to_dict()}
+        return summary | {"held_back_by": self.held_back_by, "notes": self.notes, "rows": self.tally.to_dict()}
 
 
 def label_texts(
@@ -132,7 +128,7 @@ def label_texts(
     others = Sample(people.places[unsampled], people.labels[unsampled])
 
     given, confidence = _best_guesses(corpus, guesses)
-    accepted = accept(guesses.chances, given, sample, others, max_error)
+    accepted, is_bad = accept(guesses.chances, given, sample, others, max_error)
     pattern, examples = patterns(given.T)
     spelt = [str(Answer(np.array(guesses.labels)[row].tolist())) for row in given[examples]]
     label, decided_by = np.where(accepted, named(pattern, spelt), ""), np.where(accepted, "model", "").astype(object)
@@ -149,9 +145,8 @@ def label_texts(
     checked = accepted[sample.places]
     wrong = checked & (given[sample.places] != sample.labels).any(axis=1)
     by_label = _by_label(corpus, given, accepted, people, sample)
-    return MachineLabels(
-        read.tally, table, by_label, max_error, len(checked), int(checked.sum()), int(wrong.sum()), notes
-    )
+    counts = len(checked), int(checked.sum()), int(wrong.sum())
+    return MachineLabels(read.tally, table, by_label, max_error, *counts, tuple(compress(guesses.labels, is_bad)), notes)
 
 
 def _best_guesses(corpus: Corpus, guesses: Guesses) -> tuple[Mask, Floats]:

@@ -1,8 +1,8 @@
 """A share among many texts, from a model's guesses that a random sample corrects (prediction-powered inference).
 
 The estimate is that of PPI++ (Angelopoulos, Duchi and Zrnic 2023). Its usual normal interval fails for a rare label
-or a small group, where the sample may hold none of the model's errors. So the interval is a score interval, which is
-Wilson's where the model is of no use.
+or a small group, where the sample may hold none of the model's errors. So the interval is a score interval. Where
+the model does not narrow it, the sample's own share and Wilson's interval stand in its place.
 """
 
 from statistics import NormalDist
@@ -12,8 +12,7 @@ import numpy as np
 from emolabel_models.votes.cells import Codes, Floats, Mask, totals
 
 _Z = NormalDist().inv_cdf(0.975)
-# How many of the worst possible errors, on either side, shape the interval though the sample did not meet them.
-UNSEEN = 1.0
+_POISSON_LOW = [0.0513, 0.3554]
 
 
 def estimate_share(guess: Floats, groups: Codes, sampled: Codes, truth: Mask) -> Floats:
@@ -44,14 +43,14 @@ def estimate_share(guess: Floats, groups: Codes, sampled: Codes, truth: Mask) ->
     np.maximum.at(highest, groups, weight * guess)
 
     def reach(sign: int, worst: Floats) -> Floats:
-        """How far the share may lie on one side. Were it there, errors like the sample's or `worst` would be more."""
-        extra = UNSEEN * weight / known
-        slope = (sign * skew + extra * worst**3) / (spread + extra * worst**2 + 1e-12)
-        return _score_reach(spread, np.where(spread + extra > 0, slope, worst), _Z**2 * unseen / known)
+        """How far the share may lie on one side. The sample is taken to have just missed one `worst` error there."""
+        variance, third = spread + weight * worst**2 / known, sign * skew + weight * worst**3 / known
+        slope = np.where(variance > 0, third.clip(min=0) / variance.clip(min=1e-12), worst)
+        return _score_reach(variance, slope, _Z**2 * unseen / known)
 
     low, high = share - reach(-1, highest + bias), share + reach(1, 1 - bias)
-    alone = _wilson(plain, _Z**2 * unseen / known)
     found = np.stack([share, low.clip(min=0), high.clip(max=1)])
+    alone = np.stack([plain, _wilson_low(plain, known, unseen), 1 - _wilson_low(1 - plain, known, unseen)])
     found = np.where(found[2] - found[1] <= alone[2] - alone[1], found, alone)
     return np.where(count > 0, found, np.array([[np.nan], [0], [1]]))
 
@@ -62,6 +61,9 @@ def _score_reach(variance: Floats, slope: Floats, scale: Floats) -> Floats:
     return np.asarray((half + np.sqrt(half**2 + (1 + scale) * scale * variance)) / (1 + scale))
 
 
-def _wilson(share: Floats, scale: Floats) -> Floats:
-    low, high = (sign * _score_reach(share * (1 - share), sign * (1 - 2 * share), scale) for sign in (-1, 1))
-    return np.asarray(np.stack([share, share + low, share + high]).clip(0, 1))
+def _wilson_low(share: Floats, count: Floats, unseen: Floats) -> Floats:
+    """Wilson's low end, with the Poisson bound for one or two hits (Brown, Cai and DasGupta), where his is too high."""
+    reach = _score_reach(share * (1 - share), 2 * share - 1, _Z**2 * unseen / count)
+    hits = np.round(share * count)
+    by_poisson = (share - np.select([hits == 1, hits == 2], _POISSON_LOW, np.inf) / count).clip(min=0)
+    return np.asarray((share - np.maximum(reach, by_poisson * np.sqrt(unseen))).clip(min=0))
