@@ -16,7 +16,7 @@ from emolabel_models.budget.guesses import Advance, Guesses, guess_answers
 from emolabel_models.confidence.consensus import find_consensus
 from emolabel_models.encoders import language_notice
 from emolabel_models.encoders.cache import keeping_vectors
-from emolabel_models.phrases import counted, listed, option
+from emolabel_models.phrases import counted, in_command, listed, option
 from emolabel_models.rankers import RankerSpec, make_ranker
 from emolabel_models.rankers.examples import clean_texts
 from emolabel_models.rankers.labelled import Table, ranker_inputs, table_of_texts
@@ -99,11 +99,16 @@ class Corpus:
         if not counted_votes.any():
             raise EmoLabelError(
                 f"No vote is marked as sampled. Only a random sample can {purpose}: items that were chosen are unlike "
-                "the rest. Draw one with emolabel next --random and keep its sampled column in the votes, or give "
+                f"the rest. Draw one with {how_to_draw()} and keep its sampled column in the votes, or give "
                 f"{option('random')} if these items were all drawn at random."
             )
         sample = votes.only(counted_votes)
         return Sample(self.places(sample), self.label_marks(find_consensus(sample).items["label"]))
+
+
+def how_to_draw() -> str:
+    """What draws a random sample, for a message."""
+    return f"emolabel next {option('random')}" if in_command.get() else "choose_next(random=True)"
 
 
 def sampled_votes(votes: Votes) -> Mask:

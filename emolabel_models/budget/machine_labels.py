@@ -10,7 +10,7 @@ import pandas as pd
 from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.budget.corpus import Corpus, Sample, Texts, read_corpus
+from emolabel_models.budget.corpus import Corpus, Sample, Texts, how_to_draw, read_corpus
 from emolabel_models.budget.error_control import RISK, accept, enough_to_check, sample_needed
 from emolabel_models.budget.guesses import Advance, Guesses
 from emolabel_models.budget.needs import find_needs
@@ -63,7 +63,7 @@ class MachineLabels(Result):
             if few := table["label"][table["sampled"] < enough_to_check(self.max_error)].tolist():
                 found.append(
                     f"The sample has too few texts of {listed(few)} to promise that the model seldom gives them "
-                    "another label: see missed and missed_high. Draw more with emolabel next --random."
+                    f"another label: see missed and missed_high. Draw more with {how_to_draw()}."
                 )
         elif left:
             found.append(f"The model cannot be promised to err at most {limit} of the time, so it labels nothing.")
@@ -71,7 +71,7 @@ class MachineLabels(Result):
             found.append(f"On average it could label more, but not within {limit} for {listed(self.held_back_by)}.")
         if left and not model:
             needed = sample_needed(self.max_error)
-            fix = f"Label more with emolabel next, with and without --random, or raise {option('max_error')}."
+            fix = f"Have more texts labelled, some from {how_to_draw()}, or raise {option('max_error')}."
             found.append(fix if self.sampled >= needed else f"It takes at least {needed:,} sampled texts. {fix}")
         return [*found, *self.notes]
 
@@ -146,7 +146,9 @@ def label_texts(
     wrong = checked & (given[sample.places] != sample.labels).any(axis=1)
     by_label = _by_label(corpus, given, accepted, people, sample)
     counts = len(checked), int(checked.sum()), int(wrong.sum())
-    return MachineLabels(read.tally, table, by_label, max_error, *counts, tuple(compress(guesses.labels, is_bad)), notes)
+    return MachineLabels(
+        read.tally, table, by_label, max_error, *counts, tuple(compress(guesses.labels, is_bad)), notes
+    )
 
 
 def _best_guesses(corpus: Corpus, guesses: Guesses) -> tuple[Mask, Floats]:

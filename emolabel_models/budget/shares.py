@@ -9,7 +9,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import SchemeLike
-from emolabel_models.budget.corpus import Corpus, Texts, read_corpus
+from emolabel_models.budget.corpus import Corpus, Texts, how_to_draw, read_corpus
 from emolabel_models.budget.guesses import Advance
 from emolabel_models.budget.prediction_powered import estimate_share
 from emolabel_models.display import records
@@ -52,9 +52,7 @@ class Shares(Result):
             f"corrected by a random sample of {groups['sampled'].sum():,}."
         ]
         if self.by and len(unseen := groups[self.by][groups["sampled"] == 0]):
-            found.append(
-                f"No sampled text, and so no share, for {listed(unseen)}. Draw more with emolabel next --random."
-            )
+            found.append(f"No sampled text, and so no share, for {listed(unseen)}. Draw more with {how_to_draw()}.")
         return [*found, *self.notes]
 
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -11,12 +11,13 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import Scheme, SchemeLike
 from emolabel_models.evaluation.metrics import MultilabelScoring, Scoring
 from emolabel_models.evaluation.results import Evaluation, Trial, tabulate
+from emolabel_models.phrases import option
 from emolabel_models.rankers import Ranker, RankerSpec, best_first, fit_ranker, make_ranker
 from emolabel_models.rankers.conformal import covering_lengths
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Mask
 from emolabel_models.rankers.labelled import Table, read_labelled
 from emolabel_models.rankers.shortlists import check_length, fixed_length
-from emolabel_models.rankers.spec import checked_specs
+from emolabel_models.rankers.spec import checked_specs, full_name
 
 FOLDS = 5
 _FLOOR = "frequencies"
@@ -99,7 +100,9 @@ def evaluate(
         set_aside["training rows that repeat a test text"] = count(given.select(has_label & repeated))
         training = given.select(has_label & ~repeated).in_order()
         if not training:
-            raise EmoLabelError("Every training text is also a test text. Leave out --train to cross-validate.")
+            raise EmoLabelError(
+                f"Every training text is also a test text. Leave out {option('train')} to cross-validate."
+            )
         corpus = corpus + given.select(~has_label).texts
         splits, method = [_Split(training, test)], f"trained on {count(training):,} others"
     if is_one and test.weights.min() < 1:
@@ -119,7 +122,7 @@ def _unseen(test: Examples, saved: list[RankerSpec], scheme: Scheme) -> Examples
         if not test:
             raise EmoLabelError(
                 f"{spec.model} was trained on all of these texts. Evaluate it on others, "
-                f"or cross-validate with --model {ranker.name}."
+                f"or cross-validate {full_name(ranker)} by its name."
             )
     return test
 
@@ -128,7 +131,7 @@ def _cross_validation(examples: Examples) -> list[_Split]:
     if len(set(examples.texts)) < _FEWEST_TO_FOLD:
         raise EmoLabelError(
             f"Cross-validation takes at least {_FEWEST_TO_FOLD} different labelled texts. "
-            "Label more, or give others to learn from with --train."
+            f"Label more, or give others to learn from with {option('train')}."
         )
     folds = examples.folds(FOLDS)
     return [_Split(examples.select(folds != fold).in_order(), examples.select(folds == fold)) for fold in range(FOLDS)]

@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
+from emolabel_models.phrases import option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.examples import UNLABELLED, Examples, Floats, Integers, Mask
 
@@ -102,7 +103,7 @@ def covering_lengths(ranker: Ranker, scores: Floats, coverage: float) -> Integer
         raise EmoLabelError(
             f"A coverage of {coverage:g} takes at least {labels_needed(coverage)} labelled texts "
             f"to check against, and this model has {len(held_out)}. "
-            "Give it more to train on, or leave out --coverage."
+            f"Give it more to train on, or leave out {option('coverage')}."
         )
     allowed_misses = max(1, math.floor((len(held_out) + 1) * (1 - coverage) + _ROUNDING))
     threshold = held_out[min(allowed_misses, len(held_out)) - 1]

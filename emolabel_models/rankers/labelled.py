@@ -10,7 +10,7 @@ import pandas as pd
 from emolabel_config.answer import Answer
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, SchemeLike, as_scheme, scheme_from_labels
-from emolabel_models.phrases import listed, option
+from emolabel_models.phrases import in_command, listed, option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.emotion_columns import answers_by_row, emotion_columns
 from emolabel_models.rankers.examples import Examples, answer_in, clean_texts, spell_answer
@@ -137,7 +137,12 @@ def read_labelled(
         if kind == "intensities":
             _check_has_levels(cells, answers, chosen, name)
     each_label = pd.Series([list(answer or ()) for answer in answers], table.index, object).explode().dropna()
-    in_scheme(each_label, chosen, name, "Correct them, or name your labels with --scheme or --labels.")
+    in_scheme(
+        each_label,
+        chosen,
+        name,
+        f"Correct them, or name your labels with {option('scheme')}{' or --labels' * in_command.get()}.",
+    )
     spelt: dict[Answer | None, str] = {
         answer: spell_answer(_suited(answer, spec, name)) for answer in dict.fromkeys(answers) if answer is not None
     }
@@ -187,7 +192,7 @@ def _check_has_levels(cells: list[str], answers: list[Answer | None], scheme: Sc
         if "=" not in cell and answer and scheme.neutral not in answer:
             raise EmoLabelError(
                 f'{source} has "{cell[:_CHARACTERS_SHOWN]}" with no intensity. Give each emotion a column of levels, '
-                "write labels as in anger=2|fear=1, or use --answer several."
+                f"write labels as in anger=2|fear=1, or use {option('answer', 'several')}."
             )
 
 
@@ -197,7 +202,7 @@ def _suited(answer: Answer, spec: RankerSpec | None, source: str) -> Answer:
     if spec and (beyond := [name for name, level in answer.items() if level > spec.highest]):
         raise EmoLabelError(
             f"{source} rates {beyond[0]} {answer[beyond[0]]:g}, and the highest level is {spec.highest}. "
-            "Name your levels with --levels, as in --levels 0-5."
+            f"Name your levels, as in {option('levels', '0-5')}."
         )
     return answer
 

@@ -15,6 +15,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import DEFAULT_LEVELS, Kind
 from emolabel_config.schemes import Label, Scheme
 from emolabel_models.encoders.heads import softmax
+from emolabel_models.phrases import option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.default.adaptation import favour_chosen
 from emolabel_models.rankers.default.ranker import DefaultRanker, Reading
@@ -199,11 +200,12 @@ def for_answer(ranker: Ranker, answer: Kind, levels: tuple[int, ...] = ()) -> Ra
         if ranker.answer != answer:
             raise EmoLabelError(
                 f"This model was trained for the answer {ranker.answer}, not {answer}. "
-                f"Train another with --answer {answer}."
+                f"Train another with {option('answer', answer)}."
             )
         if levels and ranker.highest != highest:
             raise EmoLabelError(
-                f"This model was trained on levels up to {ranker.highest}, not {highest}. Train one for these --levels."
+                f"This model was trained on levels up to {ranker.highest}, not {highest}. "
+                f"Train one for these {option('levels')}."
             )
         return ranker
     if answer == "one":

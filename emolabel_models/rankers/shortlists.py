@@ -8,6 +8,7 @@ import numpy as np
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
 from emolabel_config.schemes import Scheme
+from emolabel_models.phrases import option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.conformal import counted_labels, covering_lengths, labels_needed
 from emolabel_models.rankers.examples import Examples, Floats, Integers, Mask, clean_texts
@@ -40,7 +41,7 @@ def check_length(top: int | None, coverage: float | None) -> None:
         coverage: A share between 0 and 1, or None.
     """
     if top is not None and coverage is not None:
-        raise EmoLabelError("Ask for a fixed length with --top or for --coverage, not both.")
+        raise EmoLabelError(f"Ask for a fixed length with {option('top')} or for {option('coverage')}, not both.")
     if top is not None and top < 1:
         raise EmoLabelError(f"A shortlist has at least 1 label, not {top}.")
     if coverage is not None:

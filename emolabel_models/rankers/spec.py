@@ -11,6 +11,7 @@ from emolabel_config.errors import EmoLabelError
 from emolabel_config.kinds import Kind, as_kind, as_levels
 from emolabel_config.question import Question
 from emolabel_config.schemes import DEFAULT_SCHEME, SchemeLike, as_scheme
+from emolabel_models.phrases import option
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.catalogue import RANKER_NAMES, is_ranker_name, ranker_class, split_name
 from emolabel_models.rankers.conformal import fit_with_coverage, labels_needed
@@ -106,9 +107,7 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
     @property
     def column(self) -> str:
         """The column whose cells this ranker needs beside the texts, or a blank."""
-        if self.is_saved:
-            return str(base_of(make_ranker(self.model)).get_params().get("column", ""))
-        return split_name(self.model)[1]
+        return split_name(full_name(make_ranker(self.model)) if self.is_saved else self.model)[1]
 
     @property
     def adapts_to_texts(self) -> bool:
@@ -120,6 +119,15 @@ class RankerSpec(BaseModel, frozen=True, extra="forbid"):
         """The options that were given and that this ranker takes. A trained one takes none."""
         taken = _options_of(self.model)
         return {name: value for name, value in self.model_dump(exclude_defaults=True).items() if name in taken}
+
+
+def full_name(ranker: Ranker) -> str:
+    """What `--model` takes for a `ranker` like this one.
+
+    >>> full_name(make_ranker("Column: GPT")), full_name(make_ranker("mlp"))
+    ('column:GPT', 'mlp')
+    """
+    return ":".join(filter(None, [ranker.name, base_of(ranker).get_params().get("column")]))
 
 
 def checked_specs(
@@ -150,7 +158,9 @@ def checked_specs(
     kind, values = as_kind(answer or (trained.answer if trained else "one")), _level_values(levels)
     check_predictable(kind)
     if values and kind != "intensities":
-        raise EmoLabelError("Only intensities have levels. Add --answer intensities, or leave out --levels.")
+        raise EmoLabelError(
+            f"Only intensities have levels. Add {option('answer', 'intensities')}, or leave out {option('levels')}."
+        )
     if values and values[0]:
         raise EmoLabelError(f"The lowest level is 0, which means absent, not {values[0]}.")
     values = values or ((0, trained.highest) if trained else ())
@@ -181,7 +191,7 @@ def fit_ranker(
         if examples:
             raise EmoLabelError(
                 f"{spec.model} is already trained. "
-                f"To add labels, train --model {ranker.name} on the old and the new together."
+                f"To add labels, train {option('model', full_name(ranker))} on the old and the new together."
             )
         return ranker
     corpus = Examples.collect(ranker.scheme, texts)

@@ -12,6 +12,7 @@ from scipy.sparse import csr_matrix
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.lexicons.lexicon import LexiconFiles, words_by_label
 from emolabel_models.lexicons.words import count_lexicon_words, count_words, lemmas_of, places_of, sentiments
+from emolabel_models.phrases import option
 from emolabel_models.rankers.examples import Examples, Floats, Mask
 from emolabel_models.rankers.supervised import SupervisedRanker
 
@@ -158,7 +159,7 @@ def _search_settings(ranker: SvmRanker, examples: Examples) -> dict[str, Any]:
     grid, size = ([_LINEAR, _RBF], _SAMPLE_WITH_RBF) if len(examples) <= MAX_RBF_TEXTS else ([_LINEAR], _SAMPLE_WITHOUT)
     sample = examples.shuffled().select(slice(size))
     if len(set(sample.texts)) < FOLDS:
-        raise EmoLabelError(f"A {FOLDS}-fold search takes at least {FOLDS} labelled texts. Leave out --tune.")
+        raise EmoLabelError(f"A {FOLDS}-fold search takes at least {FOLDS} labelled texts. Leave out {option('tune')}.")
     search = GridSearchCV(
         replace(ranker).set_params(tune=False),
         grid,

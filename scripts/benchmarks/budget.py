@@ -69,7 +69,9 @@ def _by_label(votes: pd.DataFrame, guesses: Guesses | None) -> pd.Series:
 
 def _for_cleanlab(votes: pd.DataFrame, guesses: Guesses | None) -> tuple[pd.DataFrame, np.ndarray]:
     assert guesses
-    wide = votes.assign(label=votes["label"].map(guesses.labels.index)).pivot(index="item", columns="annotator")["label"]
+    wide = votes.assign(label=votes["label"].map(guesses.labels.index)).pivot(index="item", columns="annotator")[
+        "label"
+    ]
     return pd.DataFrame(wide), guesses.about(list(wide.index), guesses.labels)
 
 
@@ -145,7 +147,11 @@ def _covered(trials: pd.DataFrame) -> str:
 def corpus_table(data: Path) -> Iterator[Row]:
     """The commands' own functions, with real texts and the real ranker."""
     yield ["Corpus", "`--max-error`", "Labelled by the model", "Its error", "Intervals that cover", "Width"]
-    for name, files, limit in (("goemotions-ekman", ["test"], 0.25), ("dailydialog-en", ["train", "test"], 0.25), ("smile", ["train", "test"], 0.25)):
+    for name, files, limit in (
+        ("goemotions-ekman", ["test"], 0.25),
+        ("dailydialog-en", ["train", "test"], 0.25),
+        ("smile", ["train", "test"], 0.25),
+    ):
         table = pd.concat([pd.read_csv(data / "labelled" / name / f"{file}.csv") for file in files], ignore_index=True)
         table = table.dropna(subset="text").rename_axis("item").reset_index()
         truth, rows = table.pop("label"), []
@@ -157,9 +163,23 @@ def corpus_table(data: Path) -> Iterator[Row]:
             by_model, width = labelled["decided_by"] == "model", wilson_width(alone.to_numpy(), np.array(1000.0))
             width *= np.sqrt(1 - 1000 / len(table))  # Or so small a corpus would flatter the intervals.
             error, covers = (labelled["label"] != truth)[by_model].mean(), true.between(shares["low"], shares["high"])
-            rows.append((by_model.sum() / (len(table) - 1000), error, covers.mean(), (shares["high"] - shares["low"]).sum() / width.sum()))
+            rows.append(
+                (
+                    by_model.sum() / (len(table) - 1000),
+                    error,
+                    covers.mean(),
+                    (shares["high"] - shares["low"]).sum() / width.sum(),
+                )
+            )
         labelled, error, covers, width = pd.DataFrame(rows).mean()
-        yield [name, str(limit), f"{labelled:.0%}", "–" if np.isnan(error) else f"{error:.1%}", f"{covers:.0%}", f"{width:.2f}"]
+        yield [
+            name,
+            str(limit),
+            f"{labelled:.0%}",
+            "–" if np.isnan(error) else f"{error:.1%}",
+            f"{covers:.0%}",
+            f"{width:.2f}",
+        ]
 
 
 TABLES: dict[str, Callable[[Path], Iterator[Row]]] = {

@@ -82,7 +82,10 @@ def share_trials(world: World, sampled: int, trials: int, groups: tuple[float, .
             count = totals(group[places], size=len(groups)).clip(min=1)
             for label, (guess, marks) in enumerate(zip(chances.T, truth.T, strict=True)):
                 _, low, high = estimate_share(guess, group, places, marks[places])
-                true, alone = totals(group, marks) / totals(group), totals(group[places], marks[places], len(groups)) / count
+                true, alone = (
+                    totals(group, marks) / totals(group),
+                    totals(group[places], marks[places], len(groups)) / count,
+                )
                 found = (low <= true + 1e-12) & (true <= high + 1e-12), high - low, wilson_width(alone, count)
                 yield from zip([label] * len(groups), range(len(groups)), *found, strict=True)
 
