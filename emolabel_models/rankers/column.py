@@ -5,8 +5,10 @@ travel with the texts, by `with_cells`.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +18,11 @@ from emolabel_models.encoders.encoder import Vectors
 from emolabel_models.rankers.base import Ranker
 from emolabel_models.rankers.default.ranker import DefaultRanker, Reading
 from emolabel_models.rankers.examples import Examples, Floats, Mask
-from emolabel_models.rankers.own_words import COLUMN_MARK, CONTEXT_MARK, cell_of, own_words
+from emolabel_models.rankers.own_words import COLUMN_MARK, CONTEXT_MARK, cell_of, own_words, with_cells
+from emolabel_models.tables.columns import column_named
 from emolabel_models.votes.answers import split_answers
-from emolabel_models.votes.cells import NO_VALUE
+from emolabel_models.votes.cells import NO_VALUE, as_text
+from emolabel_models.votes.columns import own_name
 
 # Before any label is seen, the column is taken to be right this often, with the weight of this many examples.
 USUAL_ACCURACY, PRIOR_EXAMPLES = 0.7, 4
@@ -35,6 +39,12 @@ def _wordings(cell: str, scheme: Scheme) -> tuple[str, ...]:
     keys = [label_key(name).strip("\"'*. ") for name, _, level in parts if level.strip() != "0"]
     found = (scheme.find(key) or same_emotion.get(known_emotion(key), key) for key in keys)
     return tuple(wording for wording in found if wording in scheme.names or wording not in NO_VALUE)
+
+
+def with_field(text: str | None, fields: Mapping[Any, object], column: str) -> str | None:
+    """A `text` with its cell of this `column`, from the `fields` of its task or its row. A missing one is blank."""
+    found = column_named(list(fields), [own_name(column), column])
+    return text and with_cells(text, {column: as_text(fields[found]) if found else ""})
 
 
 def _marks(said: list[tuple[str, ...]], wordings: list[str]) -> Vectors:
@@ -57,7 +67,6 @@ class ColumnRanker(Ranker):
         scheme: The labels to rank.
         column: The column's name.
 
-    >>> from emolabel_models.rankers import with_cells
     >>> ColumnRanker(column="llm").predict([with_cells("Thank you!", {"llm": "Angry"})]).tolist()
     ['anger']
     """

@@ -64,7 +64,7 @@ def by_consensus(votes: pd.DataFrame, guesses: Guesses | None) -> pd.Series:
 
 def _by_label(votes: pd.DataFrame, guesses: Guesses | None) -> pd.Series:
     needs = find_needs(read_votes(votes), guesses)
-    return pd.Series(needs.label, needs.votes.items)
+    return pd.Series(list(needs.label), list(needs.votes.items))
 
 
 def _for_cleanlab(votes: pd.DataFrame, guesses: Guesses | None) -> tuple[pd.DataFrame, np.ndarray]:
@@ -160,7 +160,10 @@ def corpus_table(data: Path) -> Iterator[Row]:
             labelled = label_texts(table, votes, max_error=limit, random=True).texts
             shares = estimate_shares(table, votes, random=True).table.set_index("label")
             true, alone = (each.value_counts(normalize=True)[shares.index] for each in (truth, votes["label"]))
-            by_model, width = labelled["decided_by"] == "model", wilson_width(alone.to_numpy(), np.array(1000.0))
+            by_model, width = (
+                labelled["decided_by"] == "model",
+                wilson_width(np.asarray(alone, np.float64), np.array(1000.0)),
+            )
             width *= np.sqrt(1 - 1000 / len(table))  # Or so small a corpus would flatter the intervals.
             error, covers = (labelled["label"] != truth)[by_model].mean(), true.between(shares["low"], shares["high"])
             rows.append(
