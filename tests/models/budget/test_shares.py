@@ -18,7 +18,7 @@ from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 result = []
 for truth, sampled, others in given:
     arrays = [np.array(each, float) for each in (truth, sampled, others)]
-    result.append([float(np.ravel(each)[0]) for each in (ppi_mean_pointestimate(*arrays), *ppi_mean_ci(*arrays, alpha=0.05))])
+    result.append(np.ravel([ppi_mean_pointestimate(*arrays), *ppi_mean_ci(*arrays, alpha=0.05)]).tolist())
 """
 
 
