@@ -12,6 +12,7 @@ from emolabel_backend.state.interface import Change
 from emolabel_backend.state.marks import REVISION, mark
 from emolabel_backend.state.opening import open_store
 from emolabel_models.rankers import is_ranker_name, labels_needed, make_ranker, needs_labels
+from emolabel_models.rankers.spec import full_name
 
 
 class Backend:
@@ -41,5 +42,7 @@ def _ranker_options(settings: Settings) -> tuple[RankerOptions, list[Change]]:
     # A trained ranker goes into the store, so that workers need no copy of its folder.
     changes = [] if is_ranker_name(settings.model) else [stored_ranker(ranker)]
     weights = changes[0].key if changes else None
-    options = RankerOptions(model=ranker.name, encoder=settings.encoder, coverage=settings.coverage, weights=weights)
+    options = RankerOptions(
+        model=full_name(ranker), encoder=settings.encoder, coverage=settings.coverage, weights=weights
+    )
     return options, changes

@@ -9,7 +9,7 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.phrases import rows_of
-from emolabel_models.rankers import with_context
+from emolabel_models.rankers.labelled import ranker_inputs
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.known_answers import answer_cells, cells_from_columns, is_answer
 from emolabel_models.studies.study_file import NO_COLUMN, StudyFile
@@ -47,13 +47,20 @@ class Material:
     columns: dict[str, str | None]
     """Which of the file's columns gave the `text`, `id`, `gold` and `context`."""
     notes: list[str]
+    ranked_by: dict[str, str]
+    """For each column that a setup ranks by, its heading in `items`."""
+
+    def cells(self, key: str) -> dict[str, str]:
+        """What the setups' columns say of the item with this `key`."""
+        return {name: str(self.items.at[key, heading]) for name, heading in self.ranked_by.items()}
 
     def ranker_texts(self, keys: Sequence[str]) -> dict[str, str]:
-        """These items' texts as a ranker is given them, with their contexts."""
-        rows = self.items.loc[list(keys), ["text", "context"]]
-        return dict(
-            zip(keys, map(with_context, rows["text"].tolist(), rows["context"].tolist(), strict=True), strict=True)
+        """By key, the texts of these `keys` as a ranker takes them."""
+        keys = list(keys)
+        rows = self.items.loc[keys, ["text", "context"]].assign(
+            **{name: self.items.loc[keys, heading] for name, heading in self.ranked_by.items()}
         )
+        return dict(zip(keys, ranker_inputs(rows["text"].tolist(), rows, "text", self.ranked_by), strict=True))
 
 
 def read_material(study: StudyFile) -> Material:
@@ -86,7 +93,15 @@ def read_material(study: StudyFile) -> Material:
         items["item"] = items["item"].where(~items["item"].duplicated(), items[KEY].to_numpy())
     repeated = rows["item"][repeats]
     repeated_ids = repeated[~repeated.isin(items["item"])].unique().tolist() if len(repeated) else []
-    return Material(items.set_index(KEY), texts, gold, seeds, practice, repeated_ids, columns, notes)
+    ranked_by = {name: _ranked_column(items, name, study) for name in study.ranker_columns}
+    return Material(items.set_index(KEY), texts, gold, seeds, practice, repeated_ids, columns, notes, ranked_by)
+
+
+def _ranked_column(items: pd.DataFrame, name: str, study: StudyFile) -> str:
+    own = [column for column in items.columns if column not in ("text", "context", "item", KEY)]
+    if (heading := column_named(own, [name, own_name(name)])) is None:
+        raise EmoLabelError(f"setups: {study.texts.name} has no {name} column of its own to rank by. Name another.")
+    return heading
 
 
 def _read_items(study: StudyFile) -> tuple[pd.DataFrame, dict[str, str | None], list[str]]:
@@ -103,7 +118,10 @@ def _read_items(study: StudyFile) -> tuple[pd.DataFrame, dict[str, str | None], 
     others = table.drop(columns=text_column)
     context_column = _column(others, study.context_column, (), "context_column")
     id_column = _column(others, study.id_column, _ID_COLUMNS, "id_column")
-    gold_column = _gold_column(others, study, notes)
+    machines = [heading for name in study.ranker_columns if (heading := column_named(others, [name]))]
+    if column_named(machines, [study.gold_column or ""]):
+        raise EmoLabelError(f"gold_column: a setup ranks by {study.gold_column}, so it is no gold. Remove the line.")
+    gold_column = _gold_column(others.drop(columns=machines), study, notes)
 
     items = _keyed(texts, _stripped(table[context_column]) if context_column else None, study.texts)
     items["item"] = _ids(_stripped(table[id_column]), items[KEY], study.texts) if id_column else items[KEY]

@@ -7,6 +7,7 @@ import numpy as np
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.question import Ranking
 from emolabel_models.rankers import Examples, Ranker, fit_ranker, needs_labels, rank_texts
+from emolabel_models.rankers.own_words import COLUMN_MARK, CONTEXT_MARK
 from emolabel_models.studies.keys import item_key
 from emolabel_models.studies.material import Material
 from emolabel_models.studies.plan import Plan
@@ -105,9 +106,9 @@ def _fitted_rankers(
     examples = Examples.collect(study.asked.scheme, [])
     learns = needs_labels(setup) or not any(map(needs_labels, study.ranker_setups))
     if learns and (labelled := study.training_labels()):
-        examples = labelled.examples()
+        examples = labelled.examples(context=bool(spec.column))
     words = {key: item_key(text) for key, text in texts.items()}
-    example_words = [item_key(text) for text in examples.texts]
+    example_words = [item_key(text.partition(COLUMN_MARK)[0].partition(CONTEXT_MARK)[0]) for text in examples.texts]
     shared = sorted(set(example_words).intersection(words.values()))
     folds = _FOLDS if 2 * len(shared) > len(set(example_words)) else 1
     fold_of = {each: place % folds for place, each in enumerate(shared)}

@@ -20,6 +20,7 @@ from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, get_scheme, scheme_f
 from emolabel_config.words import words_for
 from emolabel_models.files import note_input
 from emolabel_models.rankers import RANKER_NAMES, RankerSpec, is_ranker_name
+from emolabel_models.rankers.catalogue import split_name
 from emolabel_models.rankers.labelled import Labelled, read_labelled
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.guests import Guests
@@ -103,12 +104,14 @@ def _folder(info: ValidationInfo) -> Path:
 
 
 def _setup(value: str, info: ValidationInfo) -> str:
+    if (named := split_name(value))[1]:
+        return ":".join(named)
     name = str(_hyphenated(value))
     if name == NO_SHORTLIST or is_ranker_name(name):
         return name
     if not (_folder(info) / value).is_dir():
         raise ValueError(
-            f"{value!r} is no setup. Use {NO_SHORTLIST}, a ranker ({', '.join(RANKER_NAMES)}) "
+            f"{value!r} is no setup. Use {NO_SHORTLIST}, a ranker ({', '.join(RANKER_NAMES)}, column:NAME) "
             "or a folder written by emolabel train."
         )
     return value
@@ -238,6 +241,11 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     def ranker_setups(self) -> tuple[str, ...]:
         return tuple(setup for setup in self.chosen_setups if setup != NO_SHORTLIST)
 
+    @cached_property
+    def ranker_columns(self) -> list[str]:
+        """The columns of labels from elsewhere that the setups rank by."""
+        return [column for setup in self.ranker_setups if (column := self.ranker_spec(setup).column)]
+
     @property
     def ranker_options(self) -> dict[str, object]:
         return {"lexicon": self.lexicon, "vectors": self.vectors, "encoder": self.encoder}
@@ -251,7 +259,8 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
         """What the `train` file holds, if a ranker is to learn from one."""
         if not (self.train and self.asked.takes_predictions):
             return None
-        return read_labelled(self.train, self.asked.scheme, spec=self.ranker_spec("default"))
+        spec = self.ranker_spec("default")
+        return read_labelled(self.train, self.asked.scheme, second=True, spec=spec, read=self.ranker_columns)
 
     @property
     def files(self) -> list[Path]:
@@ -266,6 +275,9 @@ class StudyFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=Tru
     @property
     def is_live(self) -> bool:
         """Whether the backend ranks while people work. A Latin square must stay as it was dealt."""
+        # A column's cell would have to be in each task, where an annotator could find a blind item's.
+        if not self.is_on_demand and any(split_name(setup)[1] for setup in self.setups):
+            return False
         return self.backend is not None and self.design in ("overlap", "adaptive") and bool(self.ranker_setups)
 
     @property

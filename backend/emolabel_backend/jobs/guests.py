@@ -44,14 +44,15 @@ class GuestsJob:
         from emolabel_backend.studies.guests.upkeep import tend
 
         def rank(cards: Sequence[Card]) -> list[tuple[str, ...]]:
-            tasks = [{"data": card.model_dump(include={"item", "text", "context"})} for card in cards]
+            shown = {"item", "text", "context"}
+            tasks = [{"data": card.model_dump(include=shown) | material.cells(card.item)} for card in cards]
             _, predictions = self._backend.service.predict(PredictRequest(tasks=tasks, project=uid))
             return [question.decode(each["result"]).shown for each in predictions]
 
         store, uid = self._backend.store, _projects(self._backend)[subject].uid
         self._last_runs[subject] = CHANGED.get(store, subject), time.monotonic()
         if door := door_of(store, subject):
-            question = door.question
+            question, material = door.question, door.study.material
             tend(door, rank)
 
 

@@ -91,7 +91,7 @@ class ReviewJob:
         group = self._erase(group, study, deletions)
         study.update_standings()
         self._store.write(dashboard_changes(study))
-        labels = study.training_labels()
+        labels = study.training_labels(group.recipe.spec.column)
         review.annotations, review.labels = len(study.votes), len(labels.consensus)
         review.earned_seeds = len(study.consensus.new_seeds) if study.consensus else 0
         can_read_more = bool(review.notice) and not language_notice()
@@ -115,8 +115,9 @@ class ReviewJob:
         rows = study.pulled.rows  # Reading them removes what was deleted.
         # The text of a deleted annotation is still the project's, so that alone costs no model.
         if (done.tasks, done.examples) != (last.tasks, last.examples):
+            texts = {*study.ranker_texts(rows, group.recipe.spec.column), *examples}
             fetched = [drop_table(Mirror(uid).linked_texts) for uid in group.projects]
-            store.write([*unlearn(self._directory, group, {*study.ranker_texts(rows), *examples}), *fetched])
+            store.write([*unlearn(self._directory, group, texts), *fetched])
         quoting_texts = [Change(table, group.name, None) for table in (SUMMARIES, DASHBOARDS.name, EVIDENCE.name)]
         downloads = dropped_orders(store, lambda order: order.study == group.name and order.call == "download")
         store.write([*quoting_texts, *downloads])
@@ -127,7 +128,8 @@ class ReviewJob:
     def _texts(self, group: Group) -> set[str]:
         question, store = group.recipe.question, self._store
         samples = ((uid, data) for uid in group.projects for data in Mirror(uid).read_sample(store))
-        return {text for uid, data in samples for text in texts_to_rank(question, data, fetcher(store, uid)) if text}
+        found = (texts_to_rank(question, data, fetcher(store, uid), group.recipe.spec.column) for uid, data in samples)
+        return {text for texts in found for text in texts if text}
 
 
 @cache

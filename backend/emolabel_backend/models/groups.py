@@ -104,7 +104,7 @@ class ExtraParams(BaseModel, frozen=True, extra="forbid"):
             raise EmoLabelError(
                 f'There is no ranker "{self.model}". A project can choose from: {", ".join(RANKER_NAMES)}.'
             )
-        return options.model_copy(update={"model": self.model.strip().lower(), "weights": None})
+        return options.model_copy(update={"model": RankerSpec(model=self.model).model, "weights": None})
 
 
 @dataclass(frozen=True)
@@ -162,10 +162,15 @@ def reads_context(question: Question) -> bool:
     return not question.has_turns and "context" not in question.source.fields
 
 
-def texts_to_rank(question: Question, task_data: object, fetch: Fetch) -> list[str | None]:
-    """A task's text, or each turn's, as a ranker is given it: with the task's `context`, if it has one."""
+def texts_to_rank(question: Question, task_data: object, fetch: Fetch, column: str) -> list[str | None]:
+    """A task's text, or each turn's, as a ranker is given it: with any `context`, and the ranker's `column`."""
     context = task_data.get("context") if reads_context(question) and isinstance(task_data, dict) else None
-    return [with_context(text, context) for text in question.texts_of(task_data, fetch)]
+    texts = [with_context(text, context) for text in question.texts_of(task_data, fetch)]
+    if not (column and isinstance(task_data, dict)):
+        return texts
+    from emolabel_models.rankers.column import with_field  # It brings pandas.
+
+    return [with_field(text, task_data, column) for text in texts]
 
 
 @lru_cache(RANKERS_IN_MEMORY)

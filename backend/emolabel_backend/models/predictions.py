@@ -126,9 +126,9 @@ class PredictionService:
     def _predictions(self, asker: Asker, tasks: Sequence[Payload]) -> Iterator[Prediction]:
         recipe, version = asker.group.recipe, asker.group.served
         ranker, question = self._directory.ranker(recipe, version), recipe.question
-        fetch = fetcher(self._directory.store, asker.project)
+        fetch, column = fetcher(self._directory.store, asker.project), recipe.spec.column
         for batch in batched(tasks, _TASKS_A_BATCH):
-            texts = [texts_to_rank(question, task.get("data"), fetch) for task in batch]
+            texts = [texts_to_rank(question, task.get("data"), fetch, column) for task in batch]
             notice = language_notice()
             with self._bulk if len(tasks) > _TASKS_A_BATCH else nullcontext():
                 rankings = _rank(recipe, ranker, [text for own in texts for text in own])

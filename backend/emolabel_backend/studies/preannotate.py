@@ -75,7 +75,8 @@ def preannotate_project(
         raise EmoLabelError(f"Project {project_id} asks for ratings, which get no suggestions.")
     check_texts(gateway, project_id, asked)
     spec = RankerSpec.for_question(asked, model=model, encoder=encoder)
-    examples = read_labelled(train, asked.scheme, spec=spec).examples() if train else None
+    column = spec.column
+    examples = read_labelled(train, asked.scheme, spec=spec).examples(context=bool(column)) if train else None
     # Fitted first without the project's texts, so that a wrong option shows at once and encoding can begin.
     ranker = fit_ranker(spec, asked.scheme, examples)
     folder = user_state_path("emolabel") / "preannotate" / project_uid(project.id, project.created_at)
@@ -91,7 +92,7 @@ def preannotate_project(
         advance(len(done), total=gateway.counts(project_id).tasks)
         texts: dict[int, list[str | None]] = {}
         for tasks in _one_ahead(batched(gateway.tasks(project_id, annotations=False), TASKS_A_PAGE)):
-            texts |= {task["id"]: texts_to_rank(asked, task["data"], gateway.stored_text) for task in tasks}
+            texts |= {task["id"]: texts_to_rank(asked, task["data"], gateway.stored_text, column) for task in tasks}
             ranker.prepare(text for task in tasks if task["id"] not in done for text in texts[task["id"]])
             advance(sum(task["id"] not in done for task in tasks) * _SHARE_OF_A_STEP)
         if not texts:

@@ -130,6 +130,8 @@ def task_maker(
 
     def task_of(key: str) -> Task:
         task: Task = {"data": {**{column: values[key] for column, values in cells.items()}, "item": key}}
+        if material.ranked_by and settings.is_live and batch.stage == "work" and key not in batch.blind:
+            task["data"] |= material.cells(key)
         if key not in batch.blind and (shortlist := shortlists.get(batch.setup, {}).get(key)):
             task["predictions"] = [question.prediction(as_ranking(shortlist), made.model_version)]
         return task

@@ -22,6 +22,7 @@ from emolabel_backend.studies.stored_study import StoredStudy
 from emolabel_backend.studies.turns import dealing_notes, outlook_table
 from emolabel_models.agreement.estimate import or_none
 from emolabel_models.rankers import Examples, with_context
+from emolabel_models.rankers.column import with_field
 from emolabel_models.studies.keys import fingerprint
 from emolabel_models.studies.material import BATCH, KEY
 from emolabel_models.studies.plan import Batch, Plan, Terms
@@ -95,7 +96,7 @@ class Study(StoredStudy):
         """What a report or a release is made from."""
         return replace(self.pulled, secret=self.secret).annotations()
 
-    def training_labels(self) -> Labels:
+    def training_labels(self, column: str = "") -> Labels:
         """What a live model learns from: the consensus, each label weighted by how far it can be trusted."""
         scheme, examples = self.question.scheme, self.labels.examples
         given = Examples.collect(scheme, [text for text, _ in examples], [label for _, label in examples])
@@ -108,21 +109,23 @@ class Study(StoredStudy):
         best_voter = self.votes["annotator"].map(trust).groupby(self.votes["item"]).max()
         trusted = items["item"].map(best_voter).where(items["decided_by"] == "votes", 1)
         weights, is_seed = (items["confidence"] * trusted).fillna(0), items["decided_by"] == "seed"
-        texts = pd.Series(self.ranker_texts(items), items.index, object)
+        texts = pd.Series(self.ranker_texts(items, column), items.index, object)
         voted, seeds = (
             Examples.collect(scheme, texts[rows].tolist(), items["label"][rows].tolist(), weights[rows])
             for rows in (~is_seed, is_seed)
         )
         return Labels(voted, seeds, given)
 
-    def ranker_texts(self, table: pd.DataFrame) -> list[str | None]:
-        """The text of each row of a table of votes or items, as the model is given it."""
+    def ranker_texts(self, table: pd.DataFrame, column: str) -> list[str | None]:
+        """The text of each row of a table of votes or items, as a model that reads this `column` is given it."""
         question, texts = self.question, table["text"].tolist()
         if question.source.is_url:  # The table has the addresses.
             fetch = fetcher(self.store, self.name)
             texts = [question.text_of({question.text_field: address}, fetch) for address in texts]
         if "context" in table and reads_context(question):
-            return list(map(with_context, texts, table["context"].tolist(), strict=True))
+            texts = list(map(with_context, texts, table["context"].tolist(), strict=True))
+        if column:
+            texts = [with_field(text, row, column) for text, row in zip(texts, table.to_dict("records"), strict=True)]
         return list(texts)
 
     def update_standings(self) -> None:
