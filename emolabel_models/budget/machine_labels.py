@@ -27,22 +27,26 @@ from emolabel_models.votes.tally import Result
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MachineLabels(Result):
-    """What `label_texts` decided. The data set is `texts`."""
+    """What `label_texts` decided. The data set is `texts`.
+
+    Attributes:
+        texts: The user's rows, with `label`, `confidence` and `decided_by`: "people", "model", or empty.
+        by_label: For each label: how many texts `people` and the `model` gave it, and the share `left_over` of the
+            model's best guesses. Then from the sample: how many of the model's were `checked`, and their `error`; how
+            many texts people gave it (`sampled`), and the share of those that the model labelled and `missed` it on.
+            Each has a 95% upper end.
+        checked: The sampled texts that the model would have labelled.
+        wrong: Those of them on which it differs from people.
+        held_back_by: The labels whose own errors kept the model from labelling more.
+    """
 
     texts: pd.DataFrame
-    """The user's rows, with `label`, `confidence` and `decided_by`: "people", "model", or empty."""
     by_label: pd.DataFrame
-    """For each label: how many texts `people` and the `model` gave it, and the share `left_over` of the model's best
-    guesses. Then from the sample: how many of the model's were `checked`, and their `error`; how many texts people
-    gave it (`sampled`), and the share of those that the model labelled and `missed` it on. Each has a 95% upper end."""
     max_error: float
     sampled: int
     checked: int
-    """The sampled texts that the model would have labelled."""
     wrong: int
-    """Those of them on which it differs from people."""
     held_back_by: tuple[str, ...]
-    """The labels whose own errors kept the model from labelling more."""
     notes: tuple[str, ...]
 
     @property

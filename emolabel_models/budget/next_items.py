@@ -27,12 +27,15 @@ DRAWN = "random sample"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NextItems(Shown):
-    """What `choose_next` chose. The list is `items`."""
+    """What `choose_next` chose. The list is `items`.
+
+    Attributes:
+        items: Most useful first: `item`, `reason` and `sampled`, and where known the `text` and who has `answered` it.
+        needs: How every voted item stands. A random draw does not ask.
+    """
 
     items: pd.DataFrame
-    """Most useful first: `item`, `reason` and `sampled`, and where known the `text` and who has `answered` it."""
     needs: Needs | None
-    """How every voted item stands. A random draw does not ask."""
     notes: tuple[str, ...]
 
     def sentences(self) -> list[str]:

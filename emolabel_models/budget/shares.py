@@ -36,12 +36,16 @@ _MOST_LINES, _MOST_GROUPS_DRAWN, _MOST_CHARTS = 4, 20, 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shares(Result):
-    """What `estimate_shares` found."""
+    """What `estimate_shares` found.
+
+    Attributes:
+        table: For each group and `label`: its `share`, from `low` to `high`, and the group's `texts` and `sampled`
+            texts.
+        by: The heading of the groups' column.
+    """
 
     table: pd.DataFrame
-    """For each group and `label`: its `share`, from `low` to `high`, and the group's `texts` and `sampled` texts."""
     by: str | None
-    """The heading of the groups' column."""
     by_month: bool
     notes: tuple[str, ...]
 

@@ -46,6 +46,7 @@ class Effects(Result):
         positions: A row for each setup: how often the answer was `first`, `lower_on_list`, or under `other`.
         anchoring: A row for all setups together, then one for each: how much more often the model's first label was
             chosen `when_shown` than `when_not_shown`, from `low` to `high`.
+        times: A row for each vote whose time counts, with its `annotator`, `setup` and `seconds`.
         left_out: How many votes were not used, by reason.
     """
 
@@ -62,7 +63,6 @@ class Effects(Result):
     dated: bool
     """Whether `created_at` gave the order of the work."""
     times: pd.DataFrame
-    """A row for each vote whose time counts, with its `annotator`, `setup` and `seconds`."""
     with_sample: bool
     """Whether some votes are a blind random sample and others were chosen, as in an adaptive study."""
     kind: Kind = "one"

@@ -39,6 +39,21 @@ class Evaluation(Shown):
 
     `misses` is the share of gold labels that are off the shortlist, from `low` to `high`. `emotion_misses` leaves
     neutral out and counts each emotion the same, from `emotion_low` to `emotion_high`. Both are 95% intervals.
+
+    Attributes:
+        set_aside: How many rows were not used, by reason.
+        pretrained: For each model that knew these texts before any fit, the share that it knew.
+        summary: Top-1 `accuracy` and `macro_f1`, the paper's `shortlist_macro_f1`, and both kinds of misses. For
+            several it starts with `macro_f1` and `average_precision`, and for intensities with `pearson` and
+            `mean_absolute_error`. Then the `coverage` reached and the `mean_length` that it took, which are NaN unless
+            one was asked for. `unreadable` counts the texts that the ranker declined, which are scored in the scheme's
+            own order.
+        by_label: `precision`, `recall`, `f1` and `texts` for each `label`, with a `scoring` of shortlist or top-1. For
+            several and intensities, the summary's figures for each emotion.
+        misses: Both kinds of misses at each `length`.
+        confusion: The number of `texts` with each `gold` and `first` label. Only one label to a text has any rows.
+        learning_curve: The `headline` and the misses after so many `labels`. Rankers that learn nothing here have no
+            rows.
     """
 
     answer: str
@@ -46,23 +61,12 @@ class Evaluation(Shown):
     shortlist_length: int
     method: str
     set_aside: dict[str, int]
-    """How many rows were not used, by reason."""
     pretrained: dict[str, float]
-    """For each model that knew these texts before any fit, the share that it knew."""
     summary: pd.DataFrame
-    """Top-1 `accuracy` and `macro_f1`, the paper's `shortlist_macro_f1`, and both kinds of misses. For several it
-    starts with `macro_f1` and `average_precision`, and for intensities with `pearson` and `mean_absolute_error`.
-    Then the `coverage` reached and the `mean_length` that it took, which are NaN unless one was asked for.
-    `unreadable` counts the texts that the ranker declined, which are scored in the scheme's own order."""
     by_label: pd.DataFrame
-    """`precision`, `recall`, `f1` and `texts` for each `label`, with a `scoring` of shortlist or top-1.
-    For several and intensities, the summary's figures for each emotion."""
     misses: pd.DataFrame
-    """Both kinds of misses at each `length`."""
     confusion: pd.DataFrame
-    """The number of `texts` with each `gold` and `first` label. Only one label to a text has any rows."""
     learning_curve: pd.DataFrame
-    """The `headline` and the misses after so many `labels`. Rankers that learn nothing here have no rows."""
 
     @property
     def headline(self) -> str:
