@@ -43,11 +43,10 @@ def _too_little(analyses: Analyses) -> Iterator[str]:
 
 def _people(analyses: Analyses) -> Iterator[str]:
     if len(flagged := analyses.flagged):
-        name, reason = flagged[["annotator", "reason"]].iloc[0]
-        if len(flagged) == 1:
-            yield f"Look at the work of {name}: {reason}."
-        else:
-            yield f"Look at the work of the {len(flagged):,} who are flagged. Start with {name}: {reason}."
+        name, votes, reason = flagged[["annotator", "votes", "reason"]].iloc[0]
+        whose = f"the {len(flagged):,} who are flagged. Start with {name}, whose {counted(votes, 'vote')} did most harm"
+        behind = " Then look at those clearly below the usual score." * (len(analyses.behind) > 0)
+        yield f"Look at the work of {whose if len(flagged) > 1 else name}: {reason}.{behind}"
     elif len(analyses.behind):
         name, score, usual = analyses.behind[["annotator", "score", "usual"]].iloc[0]
         yield f"Look at the work of {name}, who scores {score:.2f} against a usual {usual:.2f}."
