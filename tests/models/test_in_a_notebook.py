@@ -1,4 +1,8 @@
+import ast
 import copy
+import inspect
+import re
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 
@@ -143,6 +147,29 @@ def test_every_analysis_takes_the_reading_options_and_its_errors_name_them(analy
 def test_a_command_still_names_its_option(emolabel, tmp_path):
     crowd().rename(columns={"item": "ticket"}).to_csv(tmp_path / "votes.csv", index=False)
     assert "--item COLUMN" in emolabel("agreement", tmp_path / "votes.csv").err
+
+
+def test_no_message_of_the_library_has_a_flag_written_into_it():
+    """`phrases.option` words it for Python or for a command. After `emolabel`, a flag is part of a command to run."""
+    found = []
+    for path in (ROOT / "emolabel_models").rglob("*.py"):
+        source = path.read_text()
+        nodes, lines = list(ast.walk(ast.parse(source))), source.splitlines()
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            if isinstance(node, ast.Constant) and node not in docstrings and "in_command" not in lines[node.lineno - 1]:
+                found += re.findall(r".* --[a-z].*", re.sub("emolabel .*", "", str(node.value)))
+    assert found == []
+
+
+@pytest.mark.parametrize("name", emo.__all__)
+def test_help_explains_each_argument_and_names_each_table(name):
+    public = getattr(emo, name)
+    if inspect.isclass(public):
+        tables = [field.name for field in fields(public) if field.type is pd.DataFrame and name != "Votes"]
+        assert [table for table in tables if not re.search(f"`{table}`| {table}:", public.__doc__)] == []
+    else:
+        assert [each for each in inspect.signature(public).parameters if f"{each}:" not in public.__doc__] == []
 
 
 def test_the_example_notebook_runs_and_stores_no_output(tmp_path, monkeypatch):
