@@ -12,8 +12,6 @@ class Turn(BaseModel):
 
     marks: str = ""
     """The changes that it has dealt with."""
-    found: str = ""
-    """Changes when it has found new priorities."""
     rest_until: float = 0
     poll_at: float = 0
     """When Label Studio is to be asked what it has."""

@@ -12,6 +12,7 @@ from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_models.studies.queues import AHEAD
 
 from ..screens.annotators import Hand, option
+from .test_one_study import page
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,8 @@ def test_a_small_study_asks_again_where_people_differ_and_stops_by_itself(study,
     assert "asks again by itself" in study.emolabel("redeal", study.path, "--disputed").err
 
     study.write([ann, ben, cy], texts=study.rows(14), budget=100)
-    projects = [project for project in study.create() if project["stage"] == "work"]
+    created = study.run("create")
+    projects = [project for project in created["projects"] if project["stage"] == "work"]
     own_views = {ann: "anger", ben: "fear", cy: "joy"}
 
     def work_until_it_stops():
@@ -108,6 +110,7 @@ def test_a_small_study_asks_again_where_people_differ_and_stops_by_itself(study,
     decision = next(each for each in study.run("adjudicate", "--by", ann.email)["projects"] if each["added"])
     assert [task["data"]["text"][-4:] for task in ann.label(decision)] == ["(5)."]
     wait_for(lambda: study.run("status")["spending"]["state"] == "settled", 60, pause=0.5)
+    wait_for(lambda: "Settled 14 " in page(created["manager_page"]), 60, pause=0.5)
 
 
 def test_the_stream_does_not_run_dry_under_a_mouse(study, people, gateway, dealer_url, page_for):
@@ -115,14 +118,14 @@ def test_the_stream_does_not_run_dry_under_a_mouse(study, people, gateway, deale
     study.write([person], texts=study.rows(300), design="adaptive", budget=200, setups=["no-pre"], backend=dealer_url)
     (project,) = study.create()
     person.label(project, 24)
-    page, seen = page_for(person.account), []
-    page.goto(project["url"])
-    hand, text = Hand(page, "mouse"), page.locator(".lsf-richtext__container").first
+    editor, seen = page_for(person.account), []
+    editor.goto(project["url"])
+    hand, text = Hand(editor, "mouse"), editor.locator(".lsf-richtext__container").first
     for _ in range(AHEAD - 24 + 3):
         expect(text).to_contain_text(").")
         expect(text).not_to_have_text(seen[-1] if seen else "")
         seen.append(text.inner_text())
-        expect(option(page, person.truth(seen[-1]))).to_be_visible()
+        expect(option(editor, person.truth(seen[-1]))).to_be_visible()
         hand.choose(person.truth(seen[-1]))
         hand.press("Submit")
     table = study.pull()
