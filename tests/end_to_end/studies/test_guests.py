@@ -1,6 +1,7 @@
 """The guests' door."""
 
 import json
+from contextlib import closing
 
 import httpx
 import pandas as pd
@@ -8,7 +9,9 @@ import pytest
 
 from benchmarks.simulated_guest import SimulatedGuest
 from benchmarks.waiting import wait_for
+from emolabel_backend.studies.client import BackendClient
 from emolabel_backend.studies.deals import close_study
+from emolabel_backend.studies.guests.tables import Tables
 
 from .conftest import Person
 
@@ -183,6 +186,29 @@ def test_private_links_revoking_and_closing(study, create, arrive, people):
     assert work(other).code
     counts = study.pull()["annotator"].value_counts()
     assert (counts[people[0].email], counts["5f3a9c"], counts.sum()) == (3, 2, 7)
+
+
+def test_label_studio_is_the_record(study, create, arrive, gateway, people, dealer_url):
+    created = create({"places": 1, "answers": 6})
+    project, guest = created["projects"][0]["id"], work(arrive(created["join_url"] + PROLIFIC), 5)
+    with closing(BackendClient(dealer_url)) as store:
+        wait_for(lambda: not store.count(Tables(store, created["manager_page"].rpartition("/")[2]).outbox.name))
+    edited, deleted, added_to, twin, *_ = gateway.tasks(project)
+    own, disgust = people[0].gateway, {"result": Person.answer("disgust")}
+    own.request("PATCH", f"/api/annotations/{edited['annotations'][0]['id']}/", json=disgust)
+    gateway.delete_tasks(project, [deleted["id"]])
+    own.request("POST", f"/api/tasks/{added_to['id']}/annotations/", json=disgust)
+    gateway.import_tasks(project, [{"data": twin["data"], "annotations": [disgust]}])  # As if it had come late.
+
+    work(guest)
+    expected = sorted(guest.answers.keys() - {deleted["data"]["text"]})
+    wait_for(lambda: sorted(task["data"]["text"] for task in gateway.tasks(project)) == expected, 60)
+    table = study.pull()
+    assert sorted(table["text"][table["annotator"] == "5f3a9c"]) == expected
+    assert {*table[table["flag"] != ""][["text", "annotator", "label", "flag"]].itertuples(index=False)} == {
+        (edited["data"]["text"], "5f3a9c", "disgust", f"overwritten by {people[0].email}"),
+        (added_to["data"]["text"], people[0].email, "disgust", "wrong account: meant for guests"),
+    }
 
 
 def test_bad_requests_store_nothing(study, create, arrive):
