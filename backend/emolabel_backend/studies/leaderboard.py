@@ -1,6 +1,7 @@
 """The rows that the panel and the leaderboard are drawn from, and the links and pseudonyms that go with them."""
 
 import hmac
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
@@ -128,8 +129,9 @@ def leaderboard(store: Store, group: Group) -> list[Player]:
         has_left = bool(roster and name in roster.departed)
         players.append(Player(name, pseudonym, standing, done.get(name, standing.answers), own_tasks, has_left))
     points = {each.annotator: each.points for each in players if each.points is not None and not each.has_left}
+    rising = sorted(points.values())
     for player in players:
         if player.annotator in points:
-            player.rank = 1 + sum(other > points[player.annotator] for other in points.values())
+            player.rank = 1 + len(rising) - bisect_right(rising, points[player.annotator])
     # By pseudonym among equals, since the order of the study file would tell who is who.
     return sorted(players, key=lambda player: (player.rank is None, player.rank, player.pseudonym))

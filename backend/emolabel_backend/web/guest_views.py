@@ -4,6 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Hashable
+from functools import lru_cache
 from http import HTTPStatus
 
 from flask import redirect, request
@@ -23,6 +24,7 @@ RATE_SECONDS = 10
 REQUESTS_A_GUEST = 100
 REQUESTS_A_JOIN_LINK = 500
 
+_STANDINGS_SECONDS = 2
 _COOKIE = "emolabel-guest"
 _COOKIE_SECONDS = 90 * 24 * 3600
 
@@ -31,6 +33,8 @@ class GuestViews:
     def __init__(self, backend: Backend) -> None:
         self._store, self._directory = backend.store, backend.directory
         self._period, self._requests = 0.0, Counter[Hashable]()
+        # One leaderboard serves a whole crowd for a moment.
+        self._players = lru_cache(16)(lambda name, _: leaderboard(self._store, self._directory.current().groups[name]))
 
     def join(self, name: str, secret: str) -> Response | str:
         """Looking takes no place, since mail programs and chats open links too."""
@@ -71,7 +75,7 @@ class GuestViews:
 
     def standing(self, name: str, own_id: str, secret: str) -> Response:
         visit = self._visit(name, own_id, secret)
-        players = leaderboard(self._store, self._directory.current().groups[name]) if visit.is_owner else []
+        players = self._players(name, time.monotonic() // _STANDINGS_SECONDS) if visit.is_owner else []
         return Response(standing_line(visit, players), mimetype="text/plain")
 
     def _visit(self, name: str, own_id: str, secret: str) -> Visit:

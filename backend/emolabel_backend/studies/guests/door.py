@@ -1,6 +1,7 @@
 """A study as its guests meet it: what it asks of them, and how much."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from emolabel_backend.state.interface import Store
 from emolabel_backend.studies.guests.tables import Card, Guest, Tables
@@ -11,6 +12,9 @@ from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.studies.guests import GUESTS, Guests
 from emolabel_models.studies.plan import batch_name
 from emolabel_models.studies.qualifying import Practice, qualifying_texts
+
+# Making the tables' parsers takes a sixth of a request's time.
+_tables = lru_cache(Tables)
 
 
 @dataclass(frozen=True)
@@ -39,4 +43,4 @@ def door_of(store: Store, name: str) -> Door | None:
     if not (ledger and batch_name("guests", 1, GUESTS) in ledger.projects):
         return None
     study = on_demand(store, name)
-    return Door(Tables(store, name), study, study.settings.guests, ledger.closed) if study.settings.guests else None
+    return Door(_tables(store, name), study, study.settings.guests, ledger.closed) if study.settings.guests else None
