@@ -80,7 +80,8 @@ class Dashboard(BaseModel):
             return None
         if self.shares_work:
             return timedelta(seconds=self.progress["left"] / sum(known))
-        return timedelta(seconds=max(left / (pace or statistics.median(known)) for left, pace in paces))
+        slowest = timedelta(seconds=max(left / (pace or statistics.median(known)) for left, pace in paces))
+        return max(slowest, *(timedelta(hours=each.progress["hours_left"] or 0) for each in self.people))
 
 
 class Answers(BaseModel):
