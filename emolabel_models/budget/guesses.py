@@ -15,6 +15,7 @@ import pandas as pd
 
 from emolabel_config.kinds import Kind
 from emolabel_config.schemes import Scheme
+from emolabel_models.encoders import language_notice
 from emolabel_models.rankers import Examples, RankerSpec, fit_ranker, needs_labels
 from emolabel_models.rankers.examples import clean_texts
 from emolabel_models.rankers.own_words import own_words
@@ -24,7 +25,7 @@ from emolabel_models.votes.votes import Votes
 FOLDS = 5
 # More answers than this would slow the fits and teach them little.
 _MOST_EXAMPLES = 10_000
-_ADAPTATION_TEXTS, _TEXTS_AT_ONCE = 2_000, 4_096
+_ADAPTATION_TEXTS, _TEXTS_AT_ONCE, _LARGE_CORPUS = 2_000, 4_096, 20_000
 
 type Advance = Callable[[int, int], None]
 
@@ -78,14 +79,15 @@ def guess_answers(
     for fold in np.unique(folds):
         training = examples.select(example_folds != fold)
         is_lacking = needs_labels(spec.model) and not len(training.labelled())
-        ranker = fit_ranker(
-            spec.model_copy(update={"model": "default"}) if is_lacking else spec, scheme, training, corpus
-        )
+        own = spec.model_copy(update={"model": "default"}) if is_lacking else spec
+        ranker = fit_ranker(own, scheme, training, corpus, quick=len(distinct) > _LARGE_CORPUS)
         columns = [ranker.scheme.names.index(name) for name in scheme.names]
-        for rows in batched(np.flatnonzero(folds == fold).tolist(), _TEXTS_AT_ONCE):
+        for rows in map(list, batched(np.flatnonzero((folds == fold) & (found != "")).tolist(), _TEXTS_AT_ONCE)):
             given = [distinct[row] for row in rows]
-            is_read = ranker.readable(given) & np.array(list(map(bool, given)))
-            chances[list(rows)] = np.where(is_read[:, None], ranker.label_scores(given)[:, columns], np.nan)
+            chances[rows] = ranker.label_scores(given)[:, columns]
+            # Asking takes a pass over the words, and otherwise the answer is known.
+            if language_notice() or ranker.name == "column":
+                chances[np.array(rows)[~ranker.readable(given)]] = np.nan
             advance(len(rows), len(distinct))
     return Guesses(list(texts), scheme.names, chances[codes], spec.answer)
 

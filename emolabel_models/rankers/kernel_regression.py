@@ -6,6 +6,7 @@ prior, so a few labels move the scores a little and many move them a lot, with n
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,16 @@ class KernelRegression:
     ngram_weights: Vectors
     offsets: Vectors
 
+    most_landmarks: ClassVar[int] = MOST_LANDMARKS
+
+    @staticmethod
+    def ngrams_of(text: str) -> set[str]:
+        """Runs of characters find the parts of compounds, and the words of scripts that have no spaces."""
+        own = text.partition(CONTEXT_MARK)[0][:MOST_CHARACTERS]
+        spaced = f" {' '.join(own.casefold().split())} "
+        runs = {f"\t{spaced[start : start + size]}" for size in (2, 4) for start in range(len(spaced) - size + 1)}
+        return runs | features_of(own)
+
     @cached_property
     def _exact_landmarks(self) -> Floats:
         return self.landmarks.astype(float)
@@ -42,7 +53,19 @@ class KernelRegression:
     def logits(self, texts: list[str], vectors: Vectors) -> Vectors:
         """What to add for these `texts`, which have these `vectors`."""
         by_likeness = np.vecmat(_kernel(_directions(vectors), self._exact_landmarks), self.landmark_weights)
-        return np.asarray(by_likeness + ngram_logits(texts, self.ngrams, self.ngram_weights, _ngrams_of) + self.offsets)
+        return np.asarray(
+            by_likeness + ngram_logits(texts, self.ngrams, self.ngram_weights, self.ngrams_of) + self.offsets
+        )
+
+
+class QuickRegression(KernelRegression):
+    """With few landmarks and whole words, for a large corpus that is scored once. It cannot be saved."""
+
+    most_landmarks = 300
+
+    @staticmethod
+    def ngrams_of(text: str) -> set[str]:
+        return features_of(text.partition(CONTEXT_MARK)[0][:MOST_CHARACTERS])
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -51,7 +74,7 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def fit_regression(
-    texts: list[str], vectors: Vectors, start: Floats, shares: Floats, weights: Floats
+    texts: list[str], vectors: Vectors, start: Floats, shares: Floats, weights: Floats, quick: bool = False
 ) -> KernelRegression:
     """Learn what the logits lack. All arrays have a row for each text, and the last three a column for each label.
 
@@ -61,16 +84,17 @@ def fit_regression(
         start: Their logits so far.
         shares: Their levels, from 0 to 1.
         weights: How much each level counts. It is 0 where there is none.
+        quick: Whether to fit a `QuickRegression`.
     """
     from scipy.linalg import cholesky, solve_triangular
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
-    directions = _directions(vectors)
-    landmarks = directions[: min(MOST_LANDMARKS, MOST_COMPARISONS // len(texts))]
+    kind, directions = QuickRegression if quick else KernelRegression, _directions(vectors)
+    landmarks = directions[: min(kind.most_landmarks, MOST_COMPARISONS // len(texts))]
     exact, count = landmarks.astype(float), len(landmarks)
     likeness = np.vstack([_kernel(part, exact) for part in np.array_split(directions, 1 + len(texts) // 500)])
-    places, rarity, ngrams = ngram_table(texts, _ngrams_of, MOST_NGRAMS)
+    places, rarity, ngrams = ngram_table(texts, kind.ngrams_of, MOST_NGRAMS)
     ngram_spread = NGRAM_SPREAD * rarity[:, None]
 
     def unpack(flat: Floats) -> list[Vectors]:
@@ -92,15 +116,7 @@ def fit_regression(
         options = {"maxiter": MOST_STEPS, "maxcor": 5, "ftol": 1e-5}
         by_kernel, by_ngram, offsets = unpack(minimize(loss, zeros, jac=True, method="L-BFGS-B", options=options).x)
         by_landmark = np.ascontiguousarray(solve_triangular(root.T, by_kernel))
-    return KernelRegression(landmarks, by_landmark, places, ngram_spread * by_ngram, offsets)
-
-
-def _ngrams_of(text: str) -> set[str]:
-    """Runs of characters find the parts of compounds, and the words of scripts that have no spaces."""
-    own = text.partition(CONTEXT_MARK)[0][:MOST_CHARACTERS]
-    spaced = f" {' '.join(own.casefold().split())} "
-    runs = {f"\t{spaced[start : start + size]}" for size in (2, 4) for start in range(len(spaced) - size + 1)}
-    return runs | features_of(own)
+    return kind(landmarks, by_landmark, places, ngram_spread * by_ngram, offsets)
 
 
 def _directions(vectors: Vectors) -> NDArray[np.float16]:

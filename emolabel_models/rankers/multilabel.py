@@ -43,11 +43,13 @@ class MultilabelRanker(Ranker):
         base: A ranker of one label. What it learns is kept among this one's attributes, and so is saved with them.
         answer: "several" or "intensities".
         highest: The highest level, which is 1 for several.
+        quick: Whether to give up a little accuracy for speed, in a ranker that will not be saved.
     """
 
     base: Ranker = field(kw_only=True)
     answer: Kind = "several"
     highest: int = 1
+    quick: bool = False
 
     def __post_init__(self) -> None:
         vars(self).update({each: getattr(self.base, each) for each in ("name", "needs_labels", "reads_context")})
@@ -121,7 +123,7 @@ class MultilabelRanker(Ranker):
         texts = list(compress(texts, reading.is_read))
         (levels, counts), reading = sums[:, reading.is_read], reading.select(reading.is_read)
         start, means = self._start(base, reading), levels / counts.clip(min=1e-12)
-        self._regression = fit_regression(texts, reading.vectors, start, means, counts)
+        self._regression = fit_regression(texts, reading.vectors, start, means, counts, self.quick)
         vars(self).update(
             {f"regression_{each.name}_": getattr(self._regression, each.name) for each in fields(KernelRegression)}
         )

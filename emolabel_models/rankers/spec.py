@@ -171,7 +171,11 @@ def checked_specs(
 
 
 def fit_ranker(
-    spec: RankerSpec, scheme: SchemeLike | None, examples: Examples | None = None, texts: Iterable[object] = ()
+    spec: RankerSpec,
+    scheme: SchemeLike | None,
+    examples: Examples | None = None,
+    texts: Iterable[object] = (),
+    quick: bool = False,
 ) -> Ranker:
     """Make the ranker that a spec names, and fit it. The order of the examples and texts makes no difference.
 
@@ -180,6 +184,7 @@ def fit_ranker(
         scheme: The labels to rank. None stands for `ekman`, or for a trained ranker's own.
         examples: Labelled texts to learn from.
         texts: Unlabelled texts like those to be ranked, to adapt to.
+        quick: As for `MultilabelRanker`.
 
     >>> fit_ranker(RankerSpec(), "ekman").predict(["Thank you, I love it!"]).tolist()
     ['joy']
@@ -194,6 +199,7 @@ def fit_ranker(
                 f"To add labels, train {option('model', full_name(ranker))} on the old and the new together."
             )
         return ranker
+    ranker.offer(quick=quick)
     corpus = Examples.collect(ranker.scheme, texts)
     examples = examples.in_order() + corpus if examples else corpus
     return ranker.fit_examples(examples) if spec.coverage is None else fit_with_coverage(ranker, examples)

@@ -146,18 +146,15 @@ def _covered(trials: pd.DataFrame) -> str:
 
 def corpus_table(data: Path) -> Iterator[Row]:
     """The commands' own functions, with real texts and the real ranker."""
-    yield ["Corpus", "`--max-error`", "Labelled by the model", "Its error", "Intervals that cover", "Width"]
-    for name, files, limit in (
-        ("goemotions-ekman", ["test"], 0.25),
-        ("dailydialog-en", ["train", "test"], 0.25),
-        ("smile", ["train", "test"], 0.25),
-    ):
+    yield ["Corpus", "Labelled by the model", "Its error", "Intervals that cover", "Width"]
+    # The shipped model was trained on GoEmotions' training file.
+    for name, files in (("goemotions-ekman", ["test"]), ("smile", ["train", "test"])):
         table = pd.concat([pd.read_csv(data / "labelled" / name / f"{file}.csv") for file in files], ignore_index=True)
         table = table.dropna(subset="text").rename_axis("item").reset_index()
         truth, rows = table.pop("label"), []
-        for seed in _SEEDS:
+        for seed in _SEEDS[:5]:
             votes = table[["item"]].assign(annotator="a", label=truth).sample(1000, random_state=seed)
-            labelled = label_texts(table, votes, max_error=limit, random=True).texts
+            labelled = label_texts(table, votes, max_error=0.25, random=True).texts
             shares = estimate_shares(table, votes, random=True).table.set_index("label")
             true, alone = (each.value_counts(normalize=True)[shares.index] for each in (truth, votes["label"]))
             by_model, width = (
@@ -177,7 +174,6 @@ def corpus_table(data: Path) -> Iterator[Row]:
         labelled, error, covers, width = pd.DataFrame(rows).mean()
         yield [
             name,
-            str(limit),
             f"{labelled:.0%}",
             "–" if np.isnan(error) else f"{error:.1%}",
             f"{covers:.0%}",
