@@ -124,18 +124,17 @@ def replay_table(data: Path, with_texts: bool) -> Iterator[Row]:
 
 
 def promise_table(data: Path) -> Iterator[Row]:
-    yield ["Simulated corpus", "Sample", "Labelled by the model", "Runs over 5% error", "Runs with a label over 10%"]
+    yield ["Simulated corpus", "Labelled by the model", "Runs over 5% error", "Runs with a label over 10%"]
     for name, world in WORLDS.items():
-        for sampled in (600, 2000):
-            trials = label_trials(world, sampled, 400)
-            shares = trials["labelled"], trials["error"] > 0.05, trials["worst"] > 0.1
-            yield [name, f"{sampled:,}", *(f"{each.mean():.1%}" for each in shares)]
+        trials = label_trials(world, 600, 400)
+        shares = trials["labelled"], trials["error"] > 0.05, trials["worst"] > 0.1
+        yield [name, *(f"{each.mean():.1%}" for each in shares)]
 
 
 def interval_table(data: Path) -> Iterator[Row]:
     yield ["Simulated corpus", "Whole corpus", "The label of 2%", "A group of 2%", "The worst of 20 cells"]
     for name, world in WORLDS.items():
-        whole, parts = (share_trials(world, 600, 1000, groups) for groups in ((1,), (0.7, 0.2, 0.08, 0.02)))
+        whole, parts = (share_trials(world, 600, 500, groups) for groups in ((1,), (0.7, 0.2, 0.08, 0.02)))
         cells = [_covered(each) for each in (whole, whole.query("label == 4"), parts.query("group == 3"))]
         yield [name, *cells, f"{parts.groupby(['label', 'group'])['covers'].mean().min():.1%}"]
 

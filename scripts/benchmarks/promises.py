@@ -24,7 +24,7 @@ class World:
     """How often people give a label at random, which the model does not know of."""
     disguised: float = 0
     """The share of the fourth label's texts that look just like the first's, which it does not know either."""
-    texts: int = 20_000
+    texts: int = 10_000
 
     def draw(self, random: np.random.Generator) -> tuple[Floats, Mask]:
         """By text and label, the model's chances and what people would say."""
