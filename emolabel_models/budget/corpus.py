@@ -17,10 +17,10 @@ from emolabel_models.confidence.consensus import find_consensus
 from emolabel_models.encoders import language_notice
 from emolabel_models.encoders.cache import keeping_vectors
 from emolabel_models.phrases import counted, in_command, listed, option
-from emolabel_models.rankers import RankerSpec, make_ranker
+from emolabel_models.rankers import Examples, RankerSpec, make_ranker
 from emolabel_models.rankers.examples import clean_texts
 from emolabel_models.rankers.labelled import Table, ranker_inputs, table_of_texts
-from emolabel_models.rankers.spec import checked_specs
+from emolabel_models.rankers.spec import checked_specs, full_name
 from emolabel_models.tables import find_column
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.cells import MISSING, YES, Codes, Mask, as_text, identifier, map_cells, named, totals
@@ -103,7 +103,20 @@ class Corpus:
                 f"{option('random')} if these items were all drawn at random."
             )
         sample = votes.only(counted_votes)
+        if self.spec.is_saved:
+            self._check_unseen(self.places(sample))
         return Sample(self.places(sample), self.label_marks(find_consensus(sample).items["label"]))
+
+    def _check_unseen(self, sampled: Codes) -> None:
+        """A saved model cannot be cross-fitted. It may know as many of the sampled texts as chance would give it."""
+        ranker = make_ranker(self.spec.model)
+        seen = np.isin(Examples.collect(self.scheme, self.texts.values()).digests(), ranker.seen_digests_)
+        known, by_chance = int(seen[sampled].sum()), seen.mean() * len(sampled)
+        if ranker.learns_from_labels and known > by_chance + 3 * np.sqrt(by_chance * (1 - seen.mean())):
+            raise EmoLabelError(
+                f"{self.spec.model} was trained on {known:,} of the sampled texts, so they cannot check it. "
+                f"Use {option('model', full_name(ranker))}, which learns from the votes out of fold."
+            )
 
 
 def how_to_draw() -> str:
@@ -225,7 +238,9 @@ def _voted_inputs(votes: Votes, own: list[str], spec: RankerSpec, are_all: bool)
     """The votes' `own` texts as a ranker takes them. Where they `are_all` the texts, the votes must have its column."""
     found = {name: column_named(votes.source, [name, own_name(name)]) for name in ("context", spec.column) if name}
     cells = {name: named(*votes.item_column(column)[:2]) for name, column in found.items() if column}
-    return ranker_inputs(own, pd.DataFrame(cells), "text", [spec.column], required=are_all)
+    if are_all and spec.column and spec.column not in cells:
+        raise EmoLabelError(f"The votes have no {spec.column} column. Name texts that have it with {option('texts')}.")
+    return ranker_inputs(own, pd.DataFrame(cells), "text", [spec.column], required=False)
 
 
 def _match(items: Sequence[str], own: list[str], words: dict[str, str]) -> list[str]:

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.promises import WORLDS, World, label_trials
 from emolabel_config.errors import EmoLabelError
-from emolabel_models import choose_next, estimate_shares, label_texts
+from emolabel_models import choose_next, estimate_shares, label_texts, train
 from emolabel_models.budget.corpus import Sample
 from emolabel_models.budget.error_control import accept
 
@@ -107,6 +107,14 @@ def test_without_a_sample_both_refuse(function, tickets, sample):
     assert "300" in str(function(tickets, unmarked, random=True, model="column:llm"))
     with pytest.raises(EmoLabelError, match="these are ratings"):
         function(tickets, unmarked.drop(columns="label").assign(rating_valence=np.arange(300) % 5), random=True)
+
+
+def test_a_saved_model_that_learned_the_sample_is_refused(tickets, sample):
+    train(sample[["text", "label"]], "seen", model="naive-bayes", scheme=["anger", "fear", "joy"])
+    with pytest.raises(EmoLabelError, match="trained on 300 of the sampled texts"):
+        label_texts(tickets, sample, model="seen")
+    train(tickets[:200], "other", model="naive-bayes", label_column="truth", scheme=["joy", "anger", "fear"])
+    assert label_texts(tickets, sample, model="other").counts["model"] > 300
 
 
 def test_the_models_column_is_no_annotator(tickets):
