@@ -5,7 +5,7 @@ MAKEFLAGS += --jobs 3
 # Some images set this. Every process would then compile its thousands of modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo install test test-shared-server test-rest lint environments requirements
+.PHONY: demo install test test-label-studio test-backend test-rest lint environments requirements
 
 demo: .venv/installed .label-studio/installed
 	.venv/bin/emolabel demo
@@ -13,16 +13,20 @@ demo: .venv/installed .label-studio/installed
 install: | $(UV)
 	$(UV) tool install --reinstall-package emolabel --python $$(cat .python-version) .
 
-# Two halves side by side, as each spends much of its time waiting for a server or a browser.
-SHARED_SERVER := tests/end_to_end/screens tests/end_to_end/studies tests/end_to_end/test_connecting.py
+# Three parts side by side, as each spends much of its time waiting for a server or a browser.
+IN_LABEL_STUDIO := $(addprefix tests/end_to_end/,screens studies test_connecting.py)
+IN_BACKEND := $(patsubst %,tests/end_to_end/studies/test_%.py,adaptive browser column_setup crowd guest_page guests hosted)
 test: environments
-	$(MAKE) --no-print-directory --output-sync test-shared-server test-rest
+	$(MAKE) --no-print-directory --output-sync test-label-studio test-backend test-rest
 
-test-shared-server:
-	.venv/bin/pytest $(SHARED_SERVER)
+test-label-studio:
+	.venv/bin/pytest $(IN_LABEL_STUDIO) $(addprefix --ignore ,$(IN_BACKEND))
+
+test-backend:
+	.venv/bin/pytest $(IN_BACKEND)
 
 test-rest:
-	.venv/bin/pytest $(addprefix --ignore ,$(SHARED_SERVER))
+	.venv/bin/pytest $(addprefix --ignore ,$(IN_LABEL_STUDIO))
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

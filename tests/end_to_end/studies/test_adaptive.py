@@ -20,12 +20,6 @@ def token(label_studio):
     return {"LABEL_STUDIO_URL": label_studio.url, "LABEL_STUDIO_API_KEY": label_studio.token}
 
 
-@pytest.fixture(scope="module")
-def dealer_url(token, tmp_path_factory):
-    with running_backend(tmp_path_factory.mktemp("dealer"), settings=token) as server:
-        yield server.url
-
-
 def label_one(person, project, choose=None):
     """The task that was labelled, or None if the stream has none."""
     try:
