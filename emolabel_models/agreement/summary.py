@@ -233,7 +233,7 @@ def measure_agreement(
     >>> measure_agreement(table).raw_agreement.value
     0.75
     """
-    cast = read_votes(source, scheme=scheme, gold=gold, **reading)
+    cast = read_votes(source, scheme=scheme, gold=gold, **reading).without_training()
     votes = cast.representative
     answers, (setup, setups) = votes.answers, votes.setups
     used = np.bincount(votes.answer, minlength=len(answers.names)) > 0

@@ -161,7 +161,7 @@ def find_consensus(
             raise EmoLabelError(f"The least {name} must be between 0 and 1, not {limit}.")
     if method not in METHODS:
         raise EmoLabelError(f"There is no method named {method!r}. Use one of {listed(METHODS)}.")
-    ranks = ranks_of(read_votes(source, seeds=seeds, scheme=scheme, **reading))
+    ranks = ranks_of(read_votes(source, seeds=seeds, scheme=scheme, **reading).without_training())
     votes, people = ranks.votes, ranks.by_annotator
     heard = ~(people["score"].to_numpy() < (min_score or 0))[votes.annotator]
     if not heard.any():

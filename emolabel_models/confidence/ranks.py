@@ -275,7 +275,7 @@ def rank_annotators(
     """
     if rule not in RULES:
         raise EmoLabelError(f"There is no rule named {rule!r}. Use {' or '.join(RULES)}.")
-    votes = read_votes(source, scheme=scheme, seeds=seeds, **reading)
+    votes = read_votes(source, scheme=scheme, seeds=seeds, **reading).without_training()
     if votes.anonymous:
         raise EmoLabelError("Ranking needs names, and these votes do not say who cast them. Add an annotator column.")
     if votes.levels and rule != "trust":

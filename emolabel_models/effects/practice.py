@@ -10,12 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models.setups import TRAINING
 from emolabel_models.votes.cells import Codes, Floats, Mask, ratio, totals
 from emolabel_models.votes.times import time_order
 from emolabel_models.votes.votes import Votes
 
-IN_TRAINING = "from training rounds"
 ONE_WAY = (
     "everyone met the setups in the same order, so practice could explain any difference. "
     "Mix blind tasks in among the others, or use a Latin square"
@@ -30,12 +28,6 @@ class Contrast(NamedTuple):
     error: float = np.nan
     spare: int = 0
     """The degrees of freedom that the fit leaves."""
-
-
-def in_training(votes: Votes) -> Mask:
-    """Whether each of the `votes` was cast in a training round."""
-    setup, names = votes.setups
-    return np.array([name.casefold().startswith(TRAINING) for name in [*names, ""]])[setup]
 
 
 def work_order(votes: Votes) -> Codes:

@@ -13,7 +13,7 @@ from emolabel_models.agreement.two_raters import two_rater_kappa
 from emolabel_models.display import records
 from emolabel_models.effects.anchoring_bias import Anchoring, measure_anchoring
 from emolabel_models.effects.findings import anchoring_sentence, sway_of, time_sentence
-from emolabel_models.effects.practice import IN_TRAINING, experience, follows_one_way, in_training
+from emolabel_models.effects.practice import experience, follows_one_way
 from emolabel_models.effects.time_saved import IDLE_RULE, active_seconds, measure_savings, time_cells
 from emolabel_models.phrases import counted, listed, option
 from emolabel_models.setups import NO_SHORTLIST
@@ -21,7 +21,7 @@ from emolabel_models.votes.cells import MISSING, Codes, Mask, named, occurrences
 from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.references import Reference
 from emolabel_models.votes.suggestions import Suggestions, read_suggestions
-from emolabel_models.votes.tally import Result
+from emolabel_models.votes.tally import IN_TRAINING, Result
 from emolabel_models.votes.votes import Votes
 
 if TYPE_CHECKING:
@@ -197,8 +197,7 @@ def measure_effects(
     setup, names = votes.setups
     if not names:
         setup, names = np.zeros(len(votes), dtype=np.intp), [ALL_SETUPS]
-    training = in_training(votes)
-    counts = (setup != MISSING) & ~training
+    counts = (setup != MISSING) & ~votes.in_training
     seconds, lists, earlier = active_seconds(votes), read_suggestions(votes), experience(votes)
     people = pd.Categorical.from_codes(votes.annotator, pd.Index(votes.annotators))
     columns = {"annotator": people, "setup": pd.Categorical.from_codes(setup, pd.Index(names))}
@@ -226,7 +225,7 @@ def measure_effects(
         positions=_positions(lists, with_list, counts),
         anchoring=anchoring,
         left_out={
-            IN_TRAINING: int(training.sum()),
+            IN_TRAINING: int(votes.in_training.sum()),
             "with no setup": int((setup == MISSING).sum()),
             "with no lead time (from the times only)": int(untimed.sum()) if len(cells) else 0,
             "from idle tabs (from the times only)": int((np.isnan(seconds) & counts & ~untimed).sum()),

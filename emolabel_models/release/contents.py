@@ -9,11 +9,9 @@ import pandas as pd
 
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.confidence.consensus import Consensus, find_consensus
-from emolabel_models.effects.practice import in_training
 from emolabel_models.files import FilePath
 from emolabel_models.phrases import listed
 from emolabel_models.release.model_labels import COLUMNS, split_off_labels, with_model_labels
-from emolabel_models.report.analyses import without_training
 from emolabel_models.report.pseudonyms import with_pseudonyms
 from emolabel_models.studies.study_file import StudyFile
 from emolabel_models.tables.columns import column_named
@@ -87,9 +85,9 @@ def gather(
     if parts or isinstance(source, Votes):
         votes = replace(read_votes(source if isinstance(source, Votes) else parts, **reading), from_frame=False)
         people += [] if votes.anonymous else code_names(votes.source["annotator"])[1]
-        if in_training(votes).all():
+        if votes.in_training.all():
             raise NoVotesError("All answers so far are from training rounds, so there is nothing to release.")
-        votes, pseudonyms = with_pseudonyms(without_training(votes), key)
+        votes, pseudonyms = with_pseudonyms(votes.without_training(), key)
         consensus = find_consensus(votes)
         if taken := {"sampled", *_ADDED_LATER}.intersection(consensus.names):
             raise EmoLabelError(f"A release has a column of its own named {min(taken)}. Rename that label.")

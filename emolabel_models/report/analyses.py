@@ -1,6 +1,6 @@
 """All that the report draws on, computed once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -12,7 +12,6 @@ from emolabel_models.agreement.estimate import FEWEST_ITEMS, Estimate
 from emolabel_models.agreement.plots import TOPICS
 from emolabel_models.agreement.summary import Agreement, measure_agreement
 from emolabel_models.confidence.consensus import Consensus, find_consensus
-from emolabel_models.effects.practice import IN_TRAINING, in_training
 from emolabel_models.effects.summary import Effects, measure_effects
 from emolabel_models.report.headline import Headline, headline
 from emolabel_models.setups import NO_SHORTLIST
@@ -42,7 +41,7 @@ class Analyses:
     @classmethod
     def of(cls, votes: Votes) -> Self:
         """Every analysis of the `votes`."""
-        kept = without_training(votes)
+        kept = votes.without_training()
         return cls(kept, measure_agreement(kept), find_consensus(kept), measure_effects(votes))
 
     @property
@@ -167,15 +166,6 @@ class Analyses:
         """For each item, the votes for one label and not the other, on the side that has fewer."""
         lead = self._chose(votes, first) - self._chose(votes, second)
         return np.minimum(*(totals(votes.item, side, len(votes.items)) for side in (lead > 0, lead < 0)))
-
-
-def without_training(votes: Votes) -> Votes:
-    """The `votes` with their training rounds set aside, unless there is nothing else."""
-    training = in_training(votes)
-    if training.all() or not training.any():
-        return votes
-    tally = votes.tally._replace(set_aside={**votes.tally.set_aside, IN_TRAINING: int(training.sum())})
-    return replace(votes.only(~training), tally=tally)
 
 
 def _opening(text: str) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 from emolabel_models.agreement.estimate import Estimate, or_none
 from emolabel_models.display import records
 from emolabel_models.effects.findings import setup_name, sway_of
-from emolabel_models.effects.practice import IN_TRAINING
 from emolabel_models.effects.summary import ALL_SETUPS
 from emolabel_models.effects.time_saved import IDLE_RULE
 from emolabel_models.phrases import counted
@@ -16,6 +15,7 @@ from emolabel_models.report.analyses import Analyses
 from emolabel_models.report.verdict import why_undefined
 from emolabel_models.setups import NO_SHORTLIST
 from emolabel_models.votes.cells import MISSING, as_text, totals
+from emolabel_models.votes.tally import IN_TRAINING
 from emolabel_models.votes.votes import Votes
 
 _MOST_LISTED = 40

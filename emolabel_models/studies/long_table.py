@@ -10,14 +10,13 @@ import pandas as pd
 from emolabel_config.answer import NO_EMOTION, join_labels, split_labels
 from emolabel_config.question import Question
 from emolabel_config.schemes import Scheme
-from emolabel_models.effects.practice import IN_TRAINING
 from emolabel_models.phrases import counted, listed
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
 from emolabel_models.studies.material import BATCH, KEY, Material
 from emolabel_models.studies.plan import Batch, Plan, Work
 from emolabel_models.votes.columns import own_name
 from emolabel_models.votes.levels import level_column, parse_levels
-from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.tally import IN_TRAINING, Tally
 
 WRONG_ACCOUNT = "wrong account"
 OVERWRITTEN = "overwritten"

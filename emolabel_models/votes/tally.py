@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from emolabel_models.display import Shown
 
+IN_TRAINING = "from training rounds"
+
 
 class Tally(NamedTuple):
     """How many rows were read, and what became of them.

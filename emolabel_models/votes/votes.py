@@ -1,5 +1,6 @@
 """The clean long table as integer arrays, which is what the statistics work on."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from emolabel_config.emotions import label_key
 from emolabel_config.kinds import Kind
 from emolabel_config.schemes import Scheme
 from emolabel_models.phrases import counted
-from emolabel_models.setups import NO_SHORTLIST, WITH_SHORTLIST
+from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 from emolabel_models.tables.columns import column_key
 from emolabel_models.votes.answers import Answers, code_answers
 from emolabel_models.votes.cells import (
@@ -32,8 +33,11 @@ from emolabel_models.votes.cells import (
 )
 from emolabel_models.votes.columns import LONG_TABLE
 from emolabel_models.votes.levels import NUMBER, Levels, level_column, patterns
-from emolabel_models.votes.tally import Tally
+from emolabel_models.votes.tally import IN_TRAINING, Tally
 from emolabel_models.votes.times import read_seconds
+
+# Not any name that starts so, as a model's folder may.
+_ROUND = re.compile(rf"{TRAINING}[\W_]*(?:round[\W_]*)?\d*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -196,6 +200,14 @@ class Votes:
         return np.full(len(self), MISSING), []
 
     @cached_property
+    def in_training(self) -> Mask:
+        """Whether each vote was cast in a training round."""
+        if "setup" not in self.source:
+            return np.zeros(len(self), dtype=bool)
+        setup, names = self.setups
+        return np.array([bool(_ROUND.fullmatch(name)) for name in [*names, ""]])[setup]
+
+    @cached_property
     def sampled(self) -> Mask:
         """Whether each vote is marked as a blind answer to an item drawn at random. Most tables mark none."""
         if (column := self.column("sampled")) is None:
@@ -227,10 +239,19 @@ class Votes:
             **{name: getattr(self, name)[places] for name in known},
         )
 
+    def without_training(self) -> Self:
+        """The votes that every analysis rests on. Training rounds are set aside, unless there is nothing else."""
+        training = self.in_training
+        if training.all() or not training.any():
+            return self
+        tally = self.tally._replace(set_aside={**self.tally.set_aside, IN_TRAINING: int(training.sum())})
+        return replace(self.only(~training), tally=tally)
+
     @cached_property
     def representative(self) -> Self:
-        """The `sampled` votes, or all where none is marked. Items chosen for being hard would bias a statistic."""
-        return self.only(self.sampled) if self.sampled.any() else self
+        """Of those, the `sampled`, or all where none is marked. Items chosen for being hard would bias a statistic."""
+        work = self.without_training()
+        return work.only(work.sampled) if work.sampled.any() else work
 
     def noted(self, note: str) -> Self:
         return replace(self, tally=self.tally._replace(notes=tuple(dict.fromkeys((*self.tally.notes, note)))))

@@ -25,13 +25,12 @@ def report(
 ) -> None:
     """Write every analysis as one self-contained page, with the verdict first."""
     from emolabel_models import write_report
-    from emolabel_models.report.analyses import without_training
     from emolabel_models.report.pseudonyms import default_key_file
 
     with progress("Writing the report"):
         votes = reading.votes(seeds=seeds, gold=gold)
         write_report(votes, output, pseudonyms=pseudonyms, key=key, title=title)
-    say(str(without_training(votes).tally))
+    say(str(votes.without_training().tally))
     say(f"Wrote {output}.")
     if pseudonyms and not votes.anonymous:
         say(f"The key to the pseudonyms is {key or default_key_file(output)}. Do not send it with the page.")
