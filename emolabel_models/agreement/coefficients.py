@@ -5,6 +5,7 @@ moves it (the linearisation in Gwet's Handbook of Inter-Rater Reliability), so n
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -23,7 +24,7 @@ from emolabel_models.votes.reader import ReadingOptions, Source, read_votes
 from emolabel_models.votes.votes import Votes
 
 NO_OVERLAP = "no item has two annotations"
-ONE_LABEL = "everyone used one label, so chance explains all agreement"
+ALL_ALIKE = "the answers compared are all alike, so chance explains all agreement"
 NO_CATEGORIES = Estimate(None, reason="the ratings are on several scales, or on one with too many steps")
 
 
@@ -55,6 +56,18 @@ def fleiss_kappa(source: Source, **reading: Unpack[ReadingOptions]) -> Estimate:
     0.467
     """
     return _on_whole_answers(read_votes(source, **reading).representative, kappa_of)
+
+
+def explained(estimate: Estimate, votes: Votes) -> Estimate:
+    """An `estimate` on all the `votes`. If it is undefined because they give one answer, its reason says which."""
+    if estimate.reason != ALL_ALIKE:
+        return estimate
+    shared = np.flatnonzero(np.bincount(votes.item)[votes.item] > 1)
+    if np.ptp(votes.exact[0][shared]):  # They differ in what this coefficient does not see, such as their levels.
+        return estimate
+    which = "every answer" if len(shared) == len(votes) else "on the items that have more than one, every answer"
+    answer, what = votes.spelt("answer", shared[:1])[0], "label" if votes.kind == "one" else "answer"
+    return replace(estimate, reason=f"{which} is {answer}, and with one {what} chance explains all agreement")
 
 
 def raw_agreement_of(counts: Counts) -> Estimate:
@@ -89,7 +102,7 @@ def alpha_of(counts: Counts, distances: Floats | None = None) -> Estimate:
         distances: Between each two answers. None stands for 0 and 1.
     """
     used = counts.by_answer(counts.count * counts.pairable[counts.item])
-    if undefined := _undefined(counts, used):
+    if (undefined := _undefined(counts, used)) is not None:
         return undefined
     total, size = used.sum(), counts.size * (counts.size > 1)
     shares = used / total
@@ -112,7 +125,7 @@ def _against_chance(counts: Counts, chance_of: Callable[[Floats], Floats], bound
     """`chance_of` gives, from the answers' shares, the chance that a vote for each meets agreement."""
     items, within_item = counts.weight.sum(), counts.count / counts.size[counts.item]
     shares = counts.by_answer(within_item * counts.weight[counts.item]) / items
-    if undefined := _undefined(counts, shares):
+    if (undefined := _undefined(counts, shares)) is not None:
         return undefined
     observed, influence = _observed_disagreement(counts)
     chance = chance_of(shares)
@@ -131,7 +144,7 @@ def _observed_disagreement(counts: Counts) -> tuple[float, Floats]:
 def _undefined(counts: Counts, shares: Floats) -> Estimate | None:
     if not (n := int(counts.pairable.sum())):
         return Estimate(None, reason=NO_OVERLAP)
-    return Estimate(None, n=n, reason=ONE_LABEL) if np.count_nonzero(shares) < 2 else None
+    return Estimate(None, n=n, reason=ALL_ALIKE) if np.count_nonzero(shares) < 2 else None
 
 
 def _estimate(counts: Counts, observed: float, expected: float, influence: Floats, shares: Floats | None) -> Estimate:
@@ -158,4 +171,4 @@ def _variance(counts: Counts, influence: Floats) -> float:
 def _on_whole_answers(votes: Votes, coefficient: Callable[[Counts], Estimate]) -> Estimate:
     if votes.levels and votes.answers.labels == (RATED,):
         return NO_CATEGORIES
-    return coefficient(Counts.of(votes.item, votes.answer, len(votes.answers.names)))
+    return explained(coefficient(Counts.of(votes.item, votes.answer, len(votes.answers.names))), votes)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from emolabel_models.agreement.coefficients import NO_OVERLAP, ONE_LABEL
+from emolabel_models.agreement.coefficients import ALL_ALIKE, NO_OVERLAP
 from emolabel_models.agreement.estimate import Estimate, coefficient_interval, or_none, wording
 from emolabel_models.votes.cells import Codes, Floats, Mask, ratio, totals
 
@@ -86,7 +86,7 @@ def _disagreements(item: Codes, ratings: Floats) -> Iterator[tuple[str, _Disagre
 def _estimate(name: str, found: _Disagreement) -> Estimate:
     observed, expected, n = max(float(found.observed), 0), float(found.expected), int(found.paired.sum())
     if not n or expected < _NOTHING or (name == SPLIT_HALF and n < 2):
-        reason = ONE_LABEL if not found.telling.any() else "the items' mean ratings do not differ"
+        reason = ALL_ALIKE if not found.telling.any() else "the items' mean ratings do not differ"
         return Estimate(None, n=n, reason=reason if n else NO_OVERLAP)
     influence = (found.moves_observed - observed / expected * found.moves_expected) / expected
     telling, value = min(n, max(2, int(found.telling.sum()))), 1 - observed / expected

@@ -13,6 +13,7 @@ from emolabel_models.agreement.coefficients import (
     NO_OVERLAP,
     ac1_of,
     alpha_of,
+    explained,
     kappa_of,
     raw_agreement_of,
 )
@@ -267,12 +268,12 @@ def measure_agreement(
             for label, includes in zip(answers.labels, answers.membership.T, strict=True)
             if includes[used].any()
         }
+        overall |= _by_distance(counts, votes)
     return Agreement(
         tally=votes.tally,
         votes=votes,
         chosen=len(cast) - len(votes),
-        **overall,
-        **({} if levels else _by_distance(counts, votes)),
+        **{name: explained(estimate, votes) for name, estimate in overall.items()},
         emotions=emotions,
         setups=dict(sorted(by_setup.items())),
         pairs=pair_kappas(votes, pairs),

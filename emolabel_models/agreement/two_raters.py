@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from emolabel_models.agreement.coefficients import ONE_LABEL
+from emolabel_models.agreement.coefficients import ALL_ALIKE
 from emolabel_models.agreement.estimate import coefficient_interval, wording
 from emolabel_models.agreement.graded import weighted_kappa, weighted_sums, weighted_table
 from emolabel_models.votes.cells import MISSING, Codes, Floats, named, totals
@@ -61,7 +61,7 @@ def two_rater_kappa(
             "low": low,
             "high": high,
             "wording": [wording(value) for value in kappa.tolist()],
-            "reason": [ONE_LABEL if undefined else None for undefined in np.isnan(kappa).tolist()],
+            "reason": [ALL_ALIKE if undefined else None for undefined in np.isnan(kappa).tolist()],
         },
         index=groups,
     )

@@ -38,12 +38,9 @@ def verdict_of(analyses: Analyses) -> dict[str, str]:
 
 def why_undefined(analyses: Analyses) -> str:
     """Why the `analyses` have no alpha."""
-    votes = analyses.agreement.votes
     if not analyses.alpha.n:
         return f"no item {'of the random sample ' * bool(analyses.agreement.chosen)}has more than one answer"
-    shared = np.flatnonzero(np.bincount(votes.item)[votes.item] > 1)
-    which = "every answer" if len(shared) == len(votes) else "on the items that have more than one, every answer"
-    return f"{which} is {votes.spelt('answer', shared[:1])[0]}, and alpha needs answers that vary"
+    return str(analyses.alpha.reason)
 
 
 def names_of(names: list[object]) -> str:

@@ -137,3 +137,16 @@ def test_a_crowd_on_one_item_is_paired_only_up_to_the_stated_limit():
     assert len(result.pairs) == 45
     assert "10 annotators with most votes" in repr(result)
     assert result.raw_agreement.value == pytest.approx(0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("table", "reason"),
+    [
+        ({"A": ["joy", "joy", "fear"], "B": ["joy", "joy", None]}, "that have more than one, every answer is joy"),
+        ({"item": [1, 2] * 2, "annotator": [*"AABB"], "rating_joy": 2}, "every answer is 2, and with one answer"),
+        ({"item": [1, 2] * 2, "annotator": [*"AABB"], "intensity_joy": [1, 2, 1, 3]}, "compared are all alike"),
+    ],
+)
+def test_the_reason_is_true_where_other_labels_or_levels_were_used(table, reason):
+    assert reason in measure_agreement(pd.DataFrame(table)).krippendorff_alpha.reason
+    assert reason in krippendorff_alpha(pd.DataFrame(table)).reason
