@@ -86,9 +86,14 @@ def _print_work(name: str, progress: Progress) -> None:
 def _print_training(progress: Progress, *, every_round: bool) -> None:
     if not progress.training:
         return
+    # As words, since the table would print an estimate as a bare number, with no interval or reason.
+    figures = [None if each.agreement is None else str(each.agreement) for each in progress.training]
     print_table(
         ["round", "done", "left", "disagreements", progress.training[0].agreement_title],
-        [(each.number, each.done, each.left, len(each.disagreements), each.agreement) for each in progress.training],
+        [
+            (each.number, each.done, each.left, len(each.disagreements), figure)
+            for each, figure in zip(progress.training, figures, strict=True)
+        ],
         "Training",
     )
     finished = [each for each in progress.training if not each.left]
