@@ -17,6 +17,9 @@ _SPREADSHEET_ERRORS = {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "-", "–", "—", "."} | _SPREADSHEET_ERRORS)
 """How R, spreadsheets and people mark a gap, in lower case."""
 YES, NO = frozenset({"true", "yes", "1", "1.0", "x"}), frozenset({"false", "no", "0", "0.0"})
+# Where a column is known to hold marks, also as databases write them, and spreadsheets in other languages.
+MARKED = YES | {"y", "t", "ja", "oui", "sí", "si", "sim", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
+UNMARKED = NO | NO_VALUE | {"n", "f", "nein", "nee", "non", "não", "falsch", "faux", "falso", "onwaar"}
 
 
 def as_text(value: object) -> str:

@@ -19,7 +19,20 @@ from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_key, column_named
 from emolabel_models.votes.answers import collapse_cells, split_answers
-from emolabel_models.votes.cells import MISSING, NO, NO_VALUE, YES, Codes, Floats, as_text, factorize, identifier, named
+from emolabel_models.votes.cells import (
+    MARKED,
+    MISSING,
+    NO,
+    NO_VALUE,
+    UNMARKED,
+    YES,
+    Codes,
+    Floats,
+    as_text,
+    factorize,
+    identifier,
+    named,
+)
 from emolabel_models.votes.columns import SYNONYMS, own_name
 from emolabel_models.votes.levels import (
     RATED,
@@ -53,7 +66,7 @@ def with_known_labels(table: pd.DataFrame, scheme: Scheme | None) -> pd.DataFram
         table: The long table, with those columns under any of their usual names.
         scheme: The labels that may be used, or None to go by the annotators' own.
     """
-    if "sampled" in table and not set(map(label_key, factorize(table["sampled"])[1])) <= YES | NO | NO_VALUE:
+    if "sampled" in table and not set(map(label_key, factorize(table["sampled"])[1])) <= MARKED | UNMARKED:
         table = table.rename(columns={"sampled": own_name("sampled", table.columns)})
     pulled_from_study = {*_ROLES, "setup", "flag", "task_id"} <= set(table.columns)
     for role in _ROLES:

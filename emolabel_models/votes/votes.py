@@ -18,9 +18,9 @@ from emolabel_models.setups import NO_SHORTLIST, TRAINING, WITH_SHORTLIST
 from emolabel_models.tables.columns import column_key
 from emolabel_models.votes.answers import Answers, code_answers
 from emolabel_models.votes.cells import (
+    MARKED,
     MISSING,
     NO_VALUE,
-    YES,
     Codes,
     Floats,
     Mask,
@@ -210,9 +210,14 @@ class Votes:
     @cached_property
     def sampled(self) -> Mask:
         """Whether each vote is marked as a blind answer to an item drawn at random. Most tables mark none."""
-        if (column := self.column("sampled")) is None:
-            return np.zeros(len(self), dtype=bool)
-        return map_cells(column, lambda cell: label_key(cell) in YES, bool).astype(bool)
+        return self.sampled_rows[self.rows]
+
+    @cached_property
+    def sampled_rows(self) -> Mask:
+        """The same for each row of `source`, which may have been set aside."""
+        if "sampled" not in self.source:
+            return np.zeros(len(self.source), dtype=bool)
+        return map_cells(self.source["sampled"], lambda cell: label_key(cell) in MARKED, bool).astype(bool)
 
     def only(self, kept: Mask) -> Self:
         """The votes that are `kept`, of which there must be one, with just their items and annotators."""

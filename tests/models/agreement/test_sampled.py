@@ -41,3 +41,10 @@ def test_the_marks_are_kept_and_a_column_that_only_has_their_name_is_the_users()
     assert krippendorff_alpha(spelt) == krippendorff_alpha(table[table["sampled"]])
     dated = read_votes(table.assign(sampled="in May"))
     assert not dated.sampled.any() and dated.own_columns == ["data_sampled"]
+
+
+@pytest.mark.parametrize("marks", [("WAHR", "FALSCH"), ("VRAI", "FAUX"), ("Sí", "No"), ("Y", "N"), ("t", "f")])
+def test_the_marks_survive_a_database_and_a_spreadsheet_in_another_language(marks):
+    table = votes_with(lambda level: {"label": level})
+    spelt = table.assign(sampled=np.where(table["sampled"], *marks))
+    assert read_votes(spelt).sampled.tolist() == table["sampled"].tolist()
