@@ -66,7 +66,7 @@ def delimited_cells(text: str, dialect: Dialect, source: str) -> pd.DataFrame:
         raise EmoLabelError(f"{source} holds NUL bytes, so it is not a text table. Save it as UTF-8 CSV.")
     is_list = len(dialect.rows[dialect.header.place]) == 1
     cells = _single_column(text) if is_list else _columns(text, dialect, source)
-    return cells.map(_unguard) if re.search(r"'[-=+@\t\r]", text) else cells
+    return cells.map(unguard) if re.search(r"'[-=+@\t\r]", text) else cells
 
 
 def guard(text: str) -> str:
@@ -81,7 +81,8 @@ def guard(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _unguard(cell: str) -> str:
+def unguard(cell: str) -> str:
+    """The text that `guard` made this `cell` from. Label Studio and spreadsheets keep the apostrophe."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 

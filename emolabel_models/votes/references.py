@@ -18,6 +18,7 @@ from emolabel_config.schemes import Scheme
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table
 from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.tables.delimited import unguard
 from emolabel_models.votes.answers import collapse_cells, split_answers
 from emolabel_models.votes.cells import (
     MARKED,
@@ -29,6 +30,7 @@ from emolabel_models.votes.cells import (
     Codes,
     Floats,
     as_text,
+    cell_texts,
     factorize,
     identifier,
     named,
@@ -209,8 +211,10 @@ def matching_items(votes: Votes, table: pd.DataFrame, name: str) -> Codes:
     if by_text is None or "text" not in votes.source:
         return items
     codes, texts, _ = votes.item_column("text")
-    item_texts = [identifier(text) for text in named(codes, texts)]
-    same_text = _look_up(table[by_text], {text: item for item, text in enumerate(item_texts) if text})
+    item_texts = [identifier(unguard(text)) for text in named(codes, texts)]
+    same_text = _look_up(
+        cell_texts(table[by_text]).map(unguard), {text: item for item, text in enumerate(item_texts) if text}
+    )
     # Label Studio numbers tasks itself, so an equal id counts only where the text does not point elsewhere.
     confirmed = named(items, item_texts) == named(same_text, item_texts)
     return items if (same_text == MISSING).all() else np.where(confirmed, items, same_text)

@@ -269,3 +269,10 @@ def test_the_command_lists_contacts(emolabel, tmp_path):
     )
     outcome = emolabel("release", tmp_path / "votes.csv", "-o", tmp_path / "out")
     assert re.search(r"0004.*e-mail address.*kim@example\.net", outcome.out) and "--keep-contacts" in outcome.out
+
+
+def test_a_text_that_came_back_with_its_guarding_apostrophe_is_released_once(tmp_path):
+    table = votes().assign(text=lambda rows: "- " + rows["text"])
+    labels = model_labels(table)
+    returned = table.assign(text="'" + table["text"], item="task-" + table["item"])
+    assert len(write_release([returned, labels], tmp_path / "out").items) == 250
