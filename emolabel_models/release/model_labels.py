@@ -34,11 +34,13 @@ def split_off_labels(parts: Sequence[Part]) -> tuple[list[Part], pd.DataFrame]:
         if isinstance(part, Path):
             with suppress(EmoLabelError):  # The reader of votes knows more forms, and says what is wrong.
                 table = read_table(part, _EXPECTED)
-        if "decided_by" not in table or "label" not in table:
+        headings = {column_named(table, [name]): name for name in ("label", "decided_by")}
+        if None in headings:
             votes.append(part)
             continue
+        table = table.rename(columns=headings)
         # Beside a confidence, a column such as `email` or `user` is about the text's author.
-        if column_named(table, ["annotator"] if "confidence" in table else SYNONYMS["annotator"]):
+        if column_named(table, ["annotator"] if column_named(table, ["confidence"]) else SYNONYMS["annotator"]):
             by_model = cell_texts(table["decided_by"]).map(label_key) == MODEL
             votes.append(table[~by_model].drop(columns="decided_by"))
             table = table[by_model]
@@ -89,5 +91,6 @@ def _standard(table: pd.DataFrame) -> pd.DataFrame:
         item=row_ids(table, None, table[text].tolist()),
         text=table[text],
         label=table["label"].str.strip(),
+        confidence=table[sure].str.replace(",", ".") if (sure := column_named(table, ["confidence"])) else "",
         decided_by=table["decided_by"].map(label_key),
     )

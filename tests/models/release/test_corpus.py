@@ -276,3 +276,14 @@ def test_a_text_that_came_back_with_its_guarding_apostrophe_is_released_once(tmp
     labels = model_labels(table)
     returned = table.assign(text="'" + table["text"], item="task-" + table["item"])
     assert len(write_release([returned, labels], tmp_path / "out").items) == 250
+
+
+def test_finished_labels_as_a_spreadsheet_saves_them(tmp_path):
+    labels = model_labels(votes()).assign(confidence=0.75)
+    labels.rename(columns=lambda name: name.replace("_", " ").title()).to_csv(
+        tmp_path / "labelled.csv", sep=";", decimal=",", index=False
+    )
+    by_model = write_release([votes(), tmp_path / "labelled.csv"], tmp_path / "out").items.query(
+        "decided_by == 'model'"
+    )
+    assert len(by_model) == 50 and set(by_model["split"]) == {"train"} and set(by_model["confidence"]) == {0.75}
