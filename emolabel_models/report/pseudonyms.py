@@ -18,12 +18,11 @@ import pandas as pd
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from emolabel_config.emotions import label_key
 from emolabel_config.errors import EmoLabelError
 from emolabel_models.files import FilePath, check_output, replacing
 from emolabel_models.phrases import listed
 from emolabel_models.tables import read_table, write_table
-from emolabel_models.votes.cells import code_names
+from emolabel_models.votes.cells import code_names, name_key
 from emolabel_models.votes.votes import Votes
 
 _COLUMNS = ["annotator", "pseudonym"]
@@ -52,12 +51,12 @@ def with_pseudonyms(votes: Votes, key_file: FilePath | None = None) -> Pseudonym
     if votes.anonymous:
         return Pseudonymous(votes, pd.DataFrame(columns=_COLUMNS))
     rows = _read_key(Path(key_file)) if key_file else []
-    known, taken = {_person(name): pseudonym for name, pseudonym in rows}, {pseudonym for _, pseudonym in rows}
+    known, taken = {name_key(name): pseudonym for name, pseudonym in rows}, {pseudonym for _, pseudonym in rows}
     secret = bytes.fromhex(votes.study.get("secret") or _own_secret())
     # Someone whose every row was set aside may still be named in a note.
     names = list(dict.fromkeys([*votes.annotators, *code_names(votes.source["annotator"])[1]]))
     for name in sorted(names):
-        if (person := _person(name)) not in known:
+        if (person := name_key(name)) not in known:
             digests = (hmac.digest(secret, f"{draw}/{person}".encode(errors="replace"), "sha256") for draw in count())
             drawn = (f"rater-{base64.b32encode(digest).decode()[:6].lower()}" for digest in digests)
             known[person] = next(pseudonym for pseudonym in drawn if pseudonym not in taken)
@@ -66,13 +65,9 @@ def with_pseudonyms(votes: Votes, key_file: FilePath | None = None) -> Pseudonym
     key = pd.DataFrame(rows, columns=_COLUMNS)
     if key_file:
         write_table(key, key_file)
-    pseudonyms = {name: known[_person(name)] for name in names}
+    pseudonyms = {name: known[name_key(name)] for name in names}
     tally = votes.tally._replace(notes=tuple(_without_names(note, pseudonyms) for note in votes.tally.notes))
     return Pseudonymous(replace(votes, annotators=[pseudonyms[name] for name in votes.annotators], tally=tally), key)
-
-
-def _person(name: str) -> str:
-    return label_key(name).rstrip(".")
 
 
 def _without_names(note: str, pseudonyms: dict[str, str]) -> str:

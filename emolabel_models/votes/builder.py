@@ -21,6 +21,7 @@ from emolabel_models.votes.cells import (
     code_names,
     factorize,
     map_cells,
+    name_key,
     renumber,
 )
 from emolabel_models.votes.levels import RATED, LevelKind, Levels, level_columns, patterns, read_levels
@@ -47,7 +48,7 @@ def build_votes(table: pd.DataFrame, scheme: Scheme | None, before: Tally) -> Vo
     item, items = code_names(table["item"])
     annotator, annotators = np.zeros(len(table), dtype=np.intp), ["anonymous"]
     if "annotator" in table:
-        annotator, annotators = code_names(table["annotator"], key=lambda name: label_key(name).rstrip("."))
+        annotator, annotators = code_names(table["annotator"], key=name_key)
     skipped = _is_any_of(table, "was_cancelled", ("true", "1", "yes"))
     deciding = _is_any_of(table, "setup", (ADJUDICATION,))
     if rated := level_columns(table):

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from emolabel_config.emotions import label_key
+
 Codes = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -98,6 +100,11 @@ def identifier(text: str) -> str:
     """
     text = text.strip()
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a person's name, or of a scale's, have in common."""
+    return label_key(name).rstrip(".")
 
 
 def code_names(column: pd.Series, key: Callable[[str], str] | None = None) -> tuple[Codes, list[str]]:

@@ -10,7 +10,7 @@ from emolabel_config.emotions import label_key
 from emolabel_config.schemes import MAX_LABELS
 from emolabel_models.phrases import listed
 from emolabel_models.tables.columns import check_size, column_key, column_named
-from emolabel_models.votes.cells import MISSING, code_names, factorize
+from emolabel_models.votes.cells import MISSING, code_names, factorize, name_key
 from emolabel_models.votes.columns import SYNONYMS
 from emolabel_models.votes.layouts.long_table import rows_as_votes
 from emolabel_models.votes.layouts.marks import AMOUNTS, is_number, marks_in, rated_among, reading_note, with_marks
@@ -36,7 +36,7 @@ def convert(sheet: Sheet) -> pd.DataFrame:
     else:
         rows = rows_as_votes(sheet, sheet.table.drop(columns=[heading, *values]), None)
         rated, marks = sheet.table[heading], sheet.table[values[0]]
-    column, names = code_names(rated, key=lambda name: label_key(name).rstrip("."))
+    column, names = code_names(rated, key=name_key)
     item = code_names(rows["item"])[0]
     if "annotator" in rows:
         voter = code_names(rows["annotator"], key=label_key)[0]
