@@ -120,7 +120,7 @@ def label_texts(
     """
     if not 0 < max_error < 1:
         raise EmoLabelError(f"{option('max_error')} is a share between 0 and 1, such as 0.05, not {max_error:g}.")
-    read = read_votes(votes, scheme=scheme, seeds=seeds, **reading)
+    read = read_votes(votes, scheme=scheme, seeds=seeds, **reading).without_training()
     corpus = read_corpus(texts, read, model, text_column=text_column, id_column=id_column)
     sample = corpus.sample(random, "show how often the model errs")
     guesses, notes = corpus.guess(advance)

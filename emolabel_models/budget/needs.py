@@ -69,7 +69,7 @@ def find_needs(votes: Votes, guesses: Guesses | None = None) -> Needs:
         guesses: For some or all of the items, from fits that did not see their votes.
     """
     consensus = find_consensus(votes)
-    trust = consensus.ranks.trust
+    votes, trust = consensus.ranks.votes, consensus.ranks.trust
     doubts = (
         _about_labels(consensus, trust, guesses)
         if isinstance(trust, Trust)

@@ -110,7 +110,7 @@ def choose_next(
         raise EmoLabelError(f"{wanted}. Name the file of texts with {option('texts')}.")
     read = None
     with suppress(*[NoVotesError] * (texts is not None)):
-        read = None if votes is None else read_votes(votes, scheme=scheme, seeds=seeds, **reading)
+        read = None if votes is None else read_votes(votes, scheme=scheme, seeds=seeds, **reading).without_training()
     corpus = read_corpus(texts, read, model, scheme, answer, text_column, id_column)
     if random:
         drawn = (

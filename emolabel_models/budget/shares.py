@@ -117,7 +117,7 @@ def estimate_shares(
         advance: Is told how many more texts are done, and of how many.
         **reading: How to read the votes, as for `read_annotations`: `item=`, `annotator=`, `label=` and so on.
     """
-    read = read_votes(votes, scheme=scheme, **reading)
+    read = read_votes(votes, scheme=scheme, **reading).without_training()
     corpus = read_corpus(texts, read, model, text_column=text_column, id_column=id_column)
     sample = corpus.sample(random, "correct the model's shares")
     counts = corpus.in_table.copy()

@@ -29,6 +29,10 @@ def test_a_single_figure_does_too(coefficient):
     assert coefficient(BOTH) == coefficient(WORK)
 
 
+def test_nobody_is_asked_for_more_on_a_training_text():
+    assert emo.choose_next(BOTH).items.equals(emo.choose_next(WORK).items)
+
+
 def test_a_model_whose_name_starts_so_is_no_round():
     assert not emo.find_consensus(BOTH.replace({"training-1": "training-set-model"})).tally.set_aside
 
