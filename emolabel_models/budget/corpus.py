@@ -23,7 +23,16 @@ from emolabel_models.rankers.labelled import Table, ranker_inputs, table_of_text
 from emolabel_models.rankers.spec import checked_specs, full_name
 from emolabel_models.tables import find_column
 from emolabel_models.tables.columns import column_key, column_named
-from emolabel_models.votes.cells import MISSING, YES, Codes, Mask, as_text, identifier, map_cells, named, totals
+from emolabel_models.votes.cells import (
+    MISSING,
+    Codes,
+    Mask,
+    as_text,
+    factorize,
+    identifier,
+    named,
+    totals,
+)
 from emolabel_models.votes.columns import own_name
 from emolabel_models.votes.votes import Votes
 
@@ -96,6 +105,11 @@ class Corpus:
             raise EmoLabelError(f"It takes answers of one label or several to {purpose}, and {kind}.")
         counted_votes = np.ones(len(votes), dtype=bool) if all_are_random else sampled_votes(votes)
         counted_votes &= (self.places(votes) != MISSING)[votes.item]
+        if not counted_votes.any() and (unread := own_name("sampled")) in votes.source:
+            raise EmoLabelError(
+                f"The votes' sampled column has {listed(filter(None, factorize(votes.source[unread])[1]), 5)}. Write "
+                "true for the random sample, and false or nothing for the rest."
+            )
         if not counted_votes.any():
             raise EmoLabelError(
                 f"No vote is marked as sampled. Only a random sample can {purpose}: items that were chosen are unlike "
@@ -126,11 +140,8 @@ def how_to_draw() -> str:
 
 def sampled_votes(votes: Votes) -> Mask:
     """The marked `votes`, and any that replaced one. Items that were asked again are the hard ones, and must stay."""
-    if "sampled" not in votes.source:
-        return votes.sampled
-    marked = map_cells(votes.source["sampled"], lambda cell: cell.strip().lower() in YES, bool).astype(bool)
     has_none = totals(votes.item, votes.sampled) == 0
-    return votes.sampled | np.isin(votes.item, votes.item_rows[marked]) & has_none[votes.item]
+    return votes.sampled | np.isin(votes.item, votes.item_rows[votes.sampled_rows]) & has_none[votes.item]
 
 
 def read_corpus(

@@ -76,6 +76,12 @@ def test_dates_go_by_month_however_they_are_written(form, tickets, sample):
     assert "2026-02" in found.plot()._repr_html_()
 
 
+def test_a_sampled_column_with_other_words_is_named_as_the_cause(tickets, sample):
+    assert estimate_shares(tickets, sample.assign(sampled="WAHR"), model="column:llm").table["sampled"].max() == 300
+    with pytest.raises(EmoLabelError, match="sampled column has kyllä"):
+        estimate_shares(tickets, sample.assign(sampled="kyllä"))
+
+
 def test_groups_as_people_type_them(tickets, sample):
     teams = pd.Series(["App", "app ", "NA", ""] * 240)
     teams[(~tickets["ticket_id"].astype(str).isin(sample["item"])).idxmax()] = "<tv>"
