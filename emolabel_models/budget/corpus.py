@@ -23,6 +23,7 @@ from emolabel_models.rankers.labelled import Table, ranker_inputs, table_of_text
 from emolabel_models.rankers.spec import checked_specs, full_name
 from emolabel_models.tables import find_column
 from emolabel_models.tables.columns import column_key, column_named
+from emolabel_models.tables.delimited import unguard
 from emolabel_models.votes.cells import (
     MISSING,
     Codes,
@@ -242,7 +243,7 @@ def row_ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> list[s
 def _voted_texts(votes: Votes) -> list[str]:
     if "text" not in votes.source:
         return [""] * len(votes.items)
-    return clean_texts(named(*votes.item_column("text")[:2]))
+    return clean_texts(map(unguard, named(*votes.item_column("text")[:2])))
 
 
 def _voted_inputs(votes: Votes, own: list[str], spec: RankerSpec, are_all: bool) -> list[str]:
@@ -258,7 +259,7 @@ def _match(items: Sequence[str], own: list[str], words: dict[str, str]) -> list[
     """Each voted item's id in the corpus, or a blank. Label Studio numbers its tasks, so equal ids may be chance."""
 
     def plain(text: str) -> str:
-        return " ".join(text.split())
+        return " ".join(unguard(text).split())
 
     matched = [
         item if item in words and (not text or plain(text) == plain(words[item])) else ""

@@ -82,6 +82,11 @@ def test_a_sampled_column_with_other_words_is_named_as_the_cause(tickets, sample
         estimate_shares(tickets, sample.assign(sampled="kyllä"))
 
 
+def test_a_text_that_came_back_with_its_guarding_apostrophe_counts_once(tickets, sample):
+    tickets, sample = tickets.assign(text="@shop " + tickets["text"]), sample.assign(text="'@shop " + sample["text"])
+    assert set(estimate_shares(tickets, sample, model="column:llm").table["texts"]) == {len(tickets)}
+
+
 def test_groups_as_people_type_them(tickets, sample):
     teams = pd.Series(["App", "app ", "NA", ""] * 240)
     teams[(~tickets["ticket_id"].astype(str).isin(sample["item"])).idxmax()] = "<tv>"
