@@ -27,10 +27,14 @@ from emolabel_models.votes.times import read_moments
 MAX_GROUPS = 1_000
 BLANK = "(blank)"
 _COLUMNS = ("label", "share", "low", "high", "texts", "sampled")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.]\d\d?(?:[T ].*)?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月]\d\d?日?(?:[T ].*)?")
+_COMPACT = r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?=$|[T ]\d)"
 _OTHER_DATE = re.compile(
-    r".*(?:\d\d?([-/.])\d\d?\1\d\d|\d\d?[ -][A-Z][a-z]{2}\w*[ -]\d\d|[A-Z][a-z]{2}\w* \d\d?,? .*\d{4}).*"
+    r".*(?:\d\d?([-/.])\d\d?\1\d\d|\d\d?[ -][A-Z][a-z]{2}\w*[ -]\d\d|[A-Z][a-z]{2}\w* \d\d?,? .*\d{4}"
+    r"|\d\d?\.?[ /-](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /-]\d\d).*"
 )
+# A few version numbers may look like dates. So many that make up nearly all of a column are dates.
+_SURELY_DATES, _NEARLY_ALL = 30, 0.9
 _MOST_LINES, _MOST_GROUPS_DRAWN, _MOST_CHARTS = 4, 20, 12
 
 
@@ -199,11 +203,16 @@ def _months(cells: pd.Series) -> pd.Series | None:
     """The months of dates, or None if these are none. A time is in the month that it says, whatever its zone."""
     if cells.empty:
         return None
+    cells = cells.str.replace(_COMPACT, r"\1-\2-\3", regex=True)
     if all(found := list(map(_YEAR_FIRST.fullmatch, cells))):
         return pd.Series([f"{each[1]}-{each[2]:0>2}" for each in found if each], cells.index)
-    if not all(_YEAR_FIRST.fullmatch(cell) or _OTHER_DATE.fullmatch(cell) for cell in cells):
+    if others := [cell for cell in cells if not (_YEAR_FIRST.fullmatch(cell) or _OTHER_DATE.fullmatch(cell))]:
+        if len(cells) - len(others) >= max(_SURELY_DATES, _NEARLY_ALL * len(cells)):
+            raise EmoLabelError(
+                f"Among its dates, {cells.name} has {listed(others, 3)}. Write those as 2024-01-31, or empty them."
+            )
         return None
-    days = cells.str.replace(r"(?<=\d)[T ,]+\d\d?:\d\d\S*(?: [AP]M)?$", "", regex=True)
+    days = cells.str.replace(r"(?<=\d)[T ,]+\d\d?:\d\d\S*(?: [AP]M)?(?: [A-Z]{3,4})?$", "", regex=True)
     month_first, day_first = read_moments(days).astype("datetime64[s]").astype("datetime64[M]").astype(str)
     if (month_first != day_first).any():
         raise EmoLabelError(

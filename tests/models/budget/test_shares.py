@@ -63,7 +63,13 @@ def test_a_biased_column_is_corrected(tickets, sample):
     assert found["share"].sum() == pytest.approx(1, abs=1e-4)
 
 
-@pytest.mark.parametrize("form", ["%d/%m/%Y %H:%M", "%Y-%m-%dT%H:%M:%S+09:00", "%b %d, %Y", "%m/%d/%y %I:%M %p", None])
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%d/%m/%Y %H:%M", "%Y-%m-%dT%H:%M:%S+09:00", "%b %d, %Y", "%m/%d/%y %I:%M %p", None),
+        *("%Y%m%d", "%d/%b/%y %I:%M %p", "%d. %B %Y", "%Y年%m月%d日", "%m/%d/%Y %I:%M %p EST"),
+    ],
+)
 def test_dates_go_by_month_however_they_are_written(form, tickets, sample):
     days = pd.Series(pd.to_datetime(["2026-01-31 23:30", "2026-02-01 00:10", "2025-12-15 12:00"] * 320))
     found = estimate_shares(
@@ -94,6 +100,12 @@ def test_groups_as_people_type_them(tickets, sample):
     assert {name.lower() for name in found.table["team"]} == {"<tv>", "app", "na", "(blank)"}
     assert found.table.loc[0, ["share", "low", "high"]].tolist() == pytest.approx([np.nan, 0, 1], nan_ok=True)
     assert "no share, for <tv>" in str(found)
+
+
+def test_a_stray_word_among_dates_is_named(tickets, sample):
+    days = ["unknown", *pd.date_range("2026-01-01", periods=959).strftime("%d-%b-%y").str.upper()]
+    with pytest.raises(EmoLabelError, match="Among its dates, opened has unknown"):
+        estimate_shares(tickets.assign(opened=days), sample, by="opened")
 
 
 def test_dates_that_can_be_read_two_ways_are_refused(tickets, sample):
