@@ -6,7 +6,7 @@ import typer
 from emolabel_scripts.analysis_options import SeedsOption
 from emolabel_scripts.analysis_output import print_result
 from emolabel_scripts.budget_options import AnyVotes, Guessing
-from emolabel_scripts.options import JsonOption, chosen_scheme
+from emolabel_scripts.options import JsonOption
 from emolabel_scripts.output import note, print_json, progress
 
 
@@ -34,25 +34,19 @@ def next(
     from emolabel_models.display import records
     from emolabel_models.phrases import counted
     from emolabel_models.tables import check_outputs, write_table
-    from emolabel_models.votes.builder import NoVotesError
 
     check_outputs([output], [*reading.files, texts, seeds])
     with progress("Choosing") as advance:
-        try:
-            votes = reading.votes(seeds=seeds) if reading.files else None
-        except NoVotesError:
-            if texts is None:
-                raise
-            votes = None
         result = choose_next(
-            votes,
+            reading.sources() or None,
             texts,
             count=count,
             random=random,
-            scheme=None if votes else chosen_scheme(reading.scheme, reading.labels),
+            seeds=seeds,
             answer=answer,
             advance=advance,
             **vars(guessing),
+            **reading.options(),
         )
     if output:
         write_table(result.items, output)
