@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from emolabel_config.answer import split_labels
 from emolabel_config.errors import EmoLabelError
 from emolabel_config.schemes import DEFAULT_SCHEME, Scheme, SchemeLike, as_scheme, get_scheme, scheme_from_labels
 from emolabel_models.budget.guesses import Advance, Guesses, guess_answers
+from emolabel_models.budget.needs import label_marks
+from emolabel_models.confidence.ballots import STRAY_SHARE
 from emolabel_models.confidence.consensus import find_consensus
 from emolabel_models.encoders import language_notice
 from emolabel_models.encoders.cache import keeping_vectors
@@ -40,8 +41,6 @@ from emolabel_models.votes.votes import Votes
 type Texts = Table | Sequence[str]
 
 MAX_TEXTS = 1_000_000
-# As for the consensus: votes stay single labels while at most this share have several.
-_STRAY_SHARE = 0.02
 
 
 class Sample(NamedTuple):
@@ -87,12 +86,6 @@ class Corpus:
         why = language_notice() or f"Their cells under {self.spec.column} name no label."
         return guesses, (*self.notes, *[f"The model has no guess for {counted(unread, 'text')}. {why}"] * bool(unread))
 
-    def label_marks(self, cells: pd.Series) -> Mask:
-        """By cell and label of the scheme, whether these `cells` of a consensus have it."""
-        codes, distinct = pd.factorize(cells)
-        marks = [np.isin(self.scheme.names, split_labels(cell, self.scheme.names)) for cell in distinct]
-        return np.array(marks, dtype=bool).reshape(-1, len(self.scheme.names))[codes]
-
     def sample(self, all_are_random: bool, purpose: str) -> Sample:
         """The random sample. Without one this refuses, since votes on chosen items cannot serve the `purpose`.
 
@@ -120,7 +113,7 @@ class Corpus:
         sample = votes.only(counted_votes)
         if self.spec.is_saved:
             self._check_unseen(self.places(sample))
-        return Sample(self.places(sample), self.label_marks(find_consensus(sample).items["label"]))
+        return Sample(self.places(sample), label_marks(find_consensus(sample).items["label"], self.scheme.names))
 
     def _check_unseen(self, sampled: Codes) -> None:
         """A saved model cannot be cross-fitted. It may know as many of the sampled texts as chance would give it."""
@@ -196,7 +189,7 @@ def read_corpus(
 def _spec(model: str, votes: Votes | None, answer: str | None) -> RankerSpec:
     levels = None
     if votes is not None:
-        is_stray = votes.kind == "several" and np.mean(votes.answer >= len(votes.answers.labels)) <= _STRAY_SHARE
+        is_stray = votes.kind == "several" and np.mean(votes.answer >= len(votes.answers.labels)) <= STRAY_SHARE
         answer = "one" if is_stray else votes.kind
         if votes.levels and answer == "intensities":
             levels = list(range(int(np.ceil(votes.levels.span[0])) + 1))

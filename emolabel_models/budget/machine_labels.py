@@ -13,7 +13,7 @@ from emolabel_config.schemes import SchemeLike
 from emolabel_models.budget.corpus import Corpus, Sample, Texts, how_to_draw, read_corpus
 from emolabel_models.budget.error_control import RISK, accept, enough_to_check, sample_needed
 from emolabel_models.budget.guesses import Advance, Guesses
-from emolabel_models.budget.needs import find_needs
+from emolabel_models.budget.needs import find_needs, label_marks
 from emolabel_models.display import records
 from emolabel_models.phrases import counted, listed, option
 from emolabel_models.rankers.multilabel import PRESENT
@@ -127,7 +127,7 @@ def label_texts(
     needs = find_needs(corpus.votes or read, guesses)
     places = corpus.places(needs.votes)
     known = places != MISSING
-    people = Sample(places[known], corpus.label_marks(pd.Series(needs.label[known])))
+    people = Sample(places[known], label_marks(pd.Series(needs.label[known]), corpus.scheme.names))
     unsampled = ~np.isin(people.places, sample.places)
     others = Sample(people.places[unsampled], people.labels[unsampled])
 

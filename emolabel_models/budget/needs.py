@@ -4,6 +4,7 @@ The label is always the consensus of people. The model's guess only says how far
 consensus's own, whose table for each annotator grows too sure of itself where most items have a single vote.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,7 +46,6 @@ class Needs:
     settled: Mask
     calibrated: bool
     """Whether the agreement within the random sample has set the scale of `confidence`."""
-    consensus: Consensus
     label: NDArray[np.object_]
     """The consensus's, except that the model helps to choose among tied answers."""
 
@@ -80,7 +80,14 @@ def find_needs(votes: Votes, guesses: Guesses | None = None) -> Needs:
     settled = (confidence >= SETTLED_CONFIDENCE) | (count >= MOST_ANSWERS)
     priority = np.where(decided, 0, (1 - confidence + 1e-9) * count.clip(min=1) ** -DIMINISHING)
     reason = _reasons(consensus, decided, count, doubts.by_model)
-    return Needs(votes, priority, reason, confidence, settled, doubts.calibrated, consensus, doubts.label)
+    return Needs(votes, priority, reason, confidence, settled, doubts.calibrated, doubts.label)
+
+
+def label_marks(cells: pd.Series, labels: Sequence[str]) -> Mask:
+    """By cell and label, whether these `cells` of a consensus have it."""
+    codes, distinct = pd.factorize(cells)
+    marks = [np.isin(labels, split_labels(cell, labels)) for cell in distinct]
+    return np.array(marks, dtype=bool).reshape(-1, len(labels))[codes]
 
 
 def _reasons(consensus: Consensus, decided: Mask, count: Floats, by_model: Mask) -> NDArray[np.object_]:
@@ -138,9 +145,7 @@ def _labels(ballots: Ballots, cells: pd.Series) -> Codes:
     answers = ballots.votes.answers
     if ballots.per_vote == 1:
         return pd.Index(answers.names).get_indexer(pd.Index(cells))
-    codes, distinct = pd.factorize(cells)
-    chosen = [np.isin(answers.labels, split_labels(cell, answers.labels)) for cell in distinct]
-    return np.array(chosen, dtype=np.intp)[codes].ravel()
+    return label_marks(cells, answers.labels).astype(np.intp).ravel()
 
 
 def _chances(ballots: Ballots, guesses: Guesses) -> Floats:

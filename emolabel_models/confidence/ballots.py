@@ -17,7 +17,7 @@ MAX_YES_NO_VOTES = 30_000_000
 _BLOCK_CELLS = 60_000
 _HABIT_PRIOR = 10
 # A task stays single-label while at most this share of its votes, in this many combinations, have several labels.
-_STRAY_SHARE, _STRAY_ANSWERS = 0.02, 50
+STRAY_SHARE, _STRAY_ANSWERS = 0.02, 50
 
 
 class Block(NamedTuple):
@@ -71,7 +71,7 @@ class Ballots:
         vote, answers = np.flatnonzero(counted), votes.answers
         item, label, seed = votes.item[vote], votes.answer[vote], votes.seed
         width = len(answers.labels)
-        if len(answers.names) - width > _STRAY_ANSWERS or np.mean(votes.answer >= width) > _STRAY_SHARE:
+        if len(answers.names) - width > _STRAY_ANSWERS or np.mean(votes.answer >= width) > STRAY_SHARE:
             if len(vote) * width > MAX_YES_NO_VOTES:
                 raise EmoLabelError(
                     f"{len(vote):,} multi-label votes on {width} labels are past the limit of {MAX_YES_NO_VOTES:,} "
