@@ -11,7 +11,7 @@ from emolabel_backend.models.groups import Group
 from emolabel_backend.state.interface import StoreUnavailableError
 from emolabel_backend.state.marks import CHANGED, mark, marks_of
 from emolabel_backend.studies.client import study_lock
-from emolabel_backend.studies.record import LEDGERS
+from emolabel_backend.studies.record import FILES, LEDGERS, own_table
 from emolabel_backend.studies.turns import Turn, turns_table
 from emolabel_config.errors import EmoLabelError
 
@@ -34,7 +34,9 @@ class _StudyJob(ABC):
         def is_due(group: Group) -> bool:
             last, now = turns_table(group.name).get(self._store, self.name) or Turn(), time.time()
             has_news = last.marks != marks_of(CHANGED, self._store, group.names)
-            return now >= last.rest_until and bool(has_news or last.problem or (last.has_queues and now > last.poll_at))
+            has_work = has_news or last.problem or (last.has_queues and now > last.poll_at)
+            # A study that is being restored gets its files last.
+            return now >= last.rest_until and bool(has_work and self._store.count(own_table(group.name, FILES)))
 
         groups = self._directory.current().groups.values()
         return [group.name for group in groups if group.roster and group.roster.on_demand and is_due(group)]

@@ -54,6 +54,8 @@ def _payment(guest: Guest, person: PersonProgress | None) -> Payment:
         flags.append(f"skipped {len(guest.skipped)} of {guest.done} texts")
     if guest.step == "screened out":
         flags.append(f"{sum(guest.practised.values())} of {len(guest.practised)} right in the qualifying round")
+    if guest.source == "unknown":
+        flags.append("joined after the copy from which the study was restored")
     state = _state(guest)
     recommendation: Recommendation = "approve" if state == "finished" and not flags else "review"
     if guest.stand_ins:

@@ -15,6 +15,7 @@ from emolabel_backend.studies.imports import fill_project
 from emolabel_backend.studies.leaderboard import Identities, Links
 from emolabel_backend.studies.projects import ensure_project, remove_twins
 from emolabel_backend.studies.record import Record
+from emolabel_backend.studies.restore import catch_up_hands
 from emolabel_backend.studies.session import Session
 from emolabel_backend.studies.token_check import why_it_cannot_deal
 from emolabel_backend.studies.top_up import top_up_hands
@@ -38,6 +39,8 @@ def publish(session: Session, record: Record) -> dict[str, Links]:
     record.ledger.has_backend = backend is not None
     record.save()
     session.record = record
+    if record.plan.on_demand and session.projects:
+        catch_up_hands(session, record)  # A restored study lets no guest in until it has its files.
     session.give_files_to_backend(record)
     url = backend_address(settings.backend) if settings.backend else ""
     links = Identities(backend, record.name).links(record.plan.annotators, url) if backend else {}

@@ -6,6 +6,7 @@ from functools import lru_cache
 from emolabel_backend.state.interface import Store
 from emolabel_backend.studies.guests.tables import Card, Guest, Tables
 from emolabel_backend.studies.hands import OnDemand, on_demand
+from emolabel_backend.studies.hosted import files_version
 from emolabel_backend.studies.record import LEDGERS
 from emolabel_config.question import Question
 from emolabel_models.setups import NO_SHORTLIST
@@ -38,9 +39,9 @@ class Door:
 
 
 def door_of(store: Store, name: str) -> Door | None:
-    """None unless the backend has a study of this name, with guests."""
+    """None unless the backend has a study of this name, with guests. One that is being restored gets its files last."""
     ledger = LEDGERS.get(store, name)
-    if not (ledger and batch_name("guests", 1, GUESTS) in ledger.projects):
+    if not (ledger and batch_name("guests", 1, GUESTS) in ledger.projects and files_version(store, name)):
         return None
     study = on_demand(store, name)
     return Door(_tables(store, name), study, study.settings.guests, ledger.closed) if study.settings.guests else None

@@ -123,6 +123,9 @@ def _resume(door: Door, own_id: str, arrival: Arrival, secret: str, remembered: 
     with door.tables.changing(own_id) as (guest, _):
         if guest.is_revoked:
             raise NoEntryError("The study's manager has ended your part in it.")
+        if guest.source == "unknown" and not guest.has_ended:
+            guest.source, guest.submission, guest.submit_to = arrival.source, arrival.submission, arrival.submit_to
+            return guest.secret
         if is_among(guest.secret, (secret, remembered)) or is_among(guest.submission, [arrival.submission]):
             # Someone who returned an assignment and accepted it anew must hand in the new one.
             if arrival.submission and not guest.has_ended:

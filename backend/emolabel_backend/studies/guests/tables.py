@@ -14,7 +14,8 @@ from emolabel_backend.studies.client import shared_lock
 from emolabel_backend.studies.imports import SentImport
 from emolabel_backend.studies.record import GUEST_TABLES, own_table
 
-type Source = Literal["prolific", "mturk", "volunteer", "annotator"]
+type Source = Literal["prolific", "mturk", "volunteer", "annotator", "unknown"]
+"""It is unknown for someone of whom a restored study has only the answers."""
 type Step = Literal["instructions", "qualifying", "qualified", "work", "finished", "screened out"]
 type Answered = dict[str, Any]
 """A task with one annotation, as Label Studio imports it. `data.receipt` is its own, and `data.guest` says whose."""
