@@ -31,13 +31,13 @@ def study_folder(settings: StudyFile) -> Path:
 
 
 @contextmanager
-def waiting_for(store: Store, name: str, place: object, tell: Callable[[str], None]) -> Iterator[None]:
-    """Hold a lock, and say so if another command has it first."""
+def waiting_for(store: Store, name: str, holder: str, tell: Callable[[str], None]) -> Iterator[None]:
+    """Hold a lock. If it is taken, say who the `holder` may be."""
     with store.lock(name) as is_held:
         if is_held:
             yield
             return
-    tell(f"Waiting for another emolabel command that is using {place}.")
+    tell(f"Waiting for {holder}.")
     with store.lock(name, wait=True):
         yield
 
@@ -45,7 +45,8 @@ def waiting_for(store: Store, name: str, place: object, tell: Callable[[str], No
 @contextmanager
 def open_folder(path: Path, tell: Callable[[str], None]) -> Iterator[SqliteStore]:
     """The folder's store, made if it is new, locked, and in today's format."""
-    with closing(SqliteStore(path)) as store, waiting_for(store, "folder", path, tell):
+    holder = f"another emolabel command that is using {path}"
+    with closing(SqliteStore(path)) as store, waiting_for(store, "folder", holder, tell):
         stored_format(store, str(path))
         if (path / "ledger.json").exists() or (path / "raw").exists():
             try:

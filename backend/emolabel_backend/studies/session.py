@@ -237,7 +237,8 @@ def _open_file(stack: ExitStack, path: Path, voice: Voice, to_change: bool) -> S
     if settings.backend:
         backend = stack.enter_context(closing(BackendClient(settings.backend)))
         try:
-            stack.enter_context(waiting_for(backend, settings.name, backend.url, voice.tell))
+            holder = "the backend, or another command, to finish its work on the study"
+            stack.enter_context(waiting_for(backend, settings.name, holder, voice.tell))
             _find_in_backend(session, folder, backend, to_change)
             if session.record and _has_older_files(session, folder, backend, session.record.name, to_change):
                 later = read_study(stack.enter_context(unpacked(read_files(backend, session.record.name))))
