@@ -60,7 +60,7 @@ def dashboard_changes(study: Study) -> list[Change]:
         )
         for person in sorted(progress.annotators, key=lambda each: (each.score is None, -(each.score or 0)))
     ]
-    alpha = progress.agreement or Estimate(None)
+    alpha = Estimate(None) if progress.agreement is None else progress.agreement
     tone, verdict = headline(alpha, "rating" if study.question.kind in ("intensities", "ratings") else "label")
     charts = [_progress_chart(times["created_at"], progress.done + progress.left)] if len(times) > 1 else []
     if consensus and len(times) > 1 and alpha.value is not None:

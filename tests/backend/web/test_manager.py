@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.simulated_project import CODES
 from emolabel_backend.demo.servers import HOST, free_port
 from emolabel_backend.jobs.orders import OrderJob
 from emolabel_backend.label_studio.gateway import Gateway
@@ -238,6 +239,15 @@ def test_a_browser_is_led_to_the_report_and_forgetting_removes_it(visitor, pilot
     assert visitor.client.delete(pilot.replace("manager", "api/models")).status_code == 200
     tables = (orders.CONTENTS, orders.ORDERS.name, DASHBOARDS.name, "evidence")
     assert not any(map(visitor.served.backend.store.count, tables))
+
+
+def test_an_agreement_of_exactly_zero_is_shown(visitor, coded, sentences):
+    team = {name: replace(coded, id=number) for number, name in enumerate(("ann@x.org", "bo@x.org"), 1)}
+    page = visitor.served.register(team)["manager_page"]
+    for project, label in zip(team.values(), CODES, strict=False):
+        visitor.served.label(project, [(sentences[0][0], CODES[0]), (sentences[1][0], label)])
+    visitor.served.review()
+    assert re.search("Agreement -?0.00 ", visitor.open(page).words)
 
 
 def test_old_uploads_go_unless_an_order_waits_for_them(visitor, monkeypatch):
