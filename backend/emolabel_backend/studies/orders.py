@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from emolabel_backend.models.groups import Group
 from emolabel_backend.state.interface import Change, Store, Table
 
 KEPT_SECONDS = 24 * 3600
@@ -33,6 +34,10 @@ class Order(BaseModel):
     """The page that placed it, which shows `typed` again if the order is refused."""
     typed: dict[str, list[str]] = {}
     placed_at: float = Field(default_factory=time.time)
+
+    def is_about(self, group: Group) -> bool:
+        """The order that starts a study, and its previews, know it only by its title."""
+        return self.study in group.names or bool(group.roster and self.entries.get("name") == group.roster.name)
 
 
 class Result(BaseModel):

@@ -254,7 +254,7 @@ def forget(directory: Directory, group: Group) -> None:
         *map(REVIEWS.drop, models),
     ]
     changes += [table.drop(name) for table in (ERASURES, FETCH_PROBLEMS, DASHBOARDS, EVIDENCE) for name in names]
-    changes += dropped_orders(store, lambda order: order.study in names)
+    changes += dropped_orders(store, lambda order: order.is_about(group))
     changes += [Change(table, name, None) for table in _TABLES_BY_NAME for name in names]
     tables = [table for uid in group.projects for table in Mirror(uid).tables]
     store.write([*changes, *map(drop_table, [*tables, *_tables_of(group.name)])])

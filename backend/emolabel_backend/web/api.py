@@ -18,6 +18,7 @@ from emolabel_backend.state.interface import Store
 from emolabel_backend.state.opening import FORMAT_VERSION
 from emolabel_backend.studies.client import Pin, StoreCall, study_lock
 from emolabel_backend.studies.leaderboard import Identities
+from emolabel_backend.studies.orders import waiting_orders
 from emolabel_backend.studies.record import (
     KnownLabels,
     Registration,
@@ -68,7 +69,12 @@ def api_routes(backend: Backend) -> Blueprint:
     def forget_model(name: str) -> Response:
         # A job that is under way would store its results afterwards.
         group = known_group(backend, name)
-        jobs = [f"review:{name}", f"deal:{name}", f"needs:{name}", *(f"catch_up:{uid}" for uid in group.projects)]
+        ordered = [each for each, order in waiting_orders(store).items() if order.is_about(group)]
+        jobs = [
+            *(f"{job}:{name}" for job in ("review", "deal", "needs", "guests", "delivery")),
+            *(f"{job}:{each}" for job in ("publish", "prepare") for each in ordered),
+            *(f"catch_up:{uid}" for uid in group.projects),
+        ]
         with ExitStack() as stack:
             if not all(stack.enter_context(store.lock(job)) for job in jobs):
                 raise RefusedError(HTTPStatus.CONFLICT, "The backend is working on it just now. Try again in a moment.")

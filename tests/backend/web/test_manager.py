@@ -241,6 +241,19 @@ def test_a_browser_is_led_to_the_report_and_forgetting_removes_it(visitor, pilot
     assert not any(map(visitor.served.backend.store.count, tables))
 
 
+def test_forgetting_waits_for_every_job_and_takes_the_preview_that_began_the_study(visitor, coded):
+    store = visitor.served.backend.store
+    assert "People 2" in visitor.upload().send(**SETTINGS).words
+    page = visitor.served.register({"ann@x.org": coded})["manager_page"]
+    name, address = page.rpartition("/")[2], page.replace("manager", "api/models")
+    order_id = orders.place(store, orders.Order(call="download", study=name), "now")
+    for job in (f"guests:{name}", f"delivery:{name}", f"prepare:{order_id}"):
+        with store.lock(job):
+            assert visitor.client.delete(address).status_code == 409
+    assert visitor.client.delete(address).status_code == 200
+    assert not any(map(store.count, (orders.CONTENTS, orders.ORDERS.name, orders.RESULTS.name)))
+
+
 def test_an_agreement_of_exactly_zero_is_shown(visitor, coded, sentences):
     team = {name: replace(coded, id=number) for number, name in enumerate(("ann@x.org", "bo@x.org"), 1)}
     page = visitor.served.register(team)["manager_page"]
