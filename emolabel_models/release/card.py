@@ -45,12 +45,13 @@ def render_card(
         masks: What takes names and contacts out of the manager's own words.
         masked: How many items have something masked.
     """
-    votes, consensus, analyses = contents.votes, contents.consensus, None
+    votes, consensus, analyses = contents.cast, contents.consensus, None
     if votes and consensus:
         if "setup" in votes.source:  # A setup may be named for its model's folder.
             setups = map_cells(votes.source["setup"], lambda name: masks.prose(re.split(r"[/\\]", name)[-1], CARD))
             votes = replace(votes, source=votes.source.assign(setup=setups))
-        analyses = Analyses(votes, measure_agreement(votes, pairs=2), consensus, measure_effects(votes))
+        effects, votes = measure_effects(votes), votes.without_training()
+        analyses = Analyses(votes, measure_agreement(votes, pairs=2), consensus, effects)
     environment = Environment(
         loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -32,6 +32,8 @@ class Contents:
     own_columns: list[str]
     consensus: Consensus | None
     """Under pseudonyms. None where there are only finished labels."""
+    cast: Votes | None
+    """Its votes with the training rounds, whose practice the effects allow for."""
     study: StudyFile | None
     people: list[str]
     """The names that must not get out."""
@@ -81,13 +83,13 @@ def gather(
     parts, labels = split_off_labels([] if isinstance(source, Votes) else source_parts(source))
     items, left_out = labels[labels["label"] != ""], {"texts with no label": int((labels["label"] == "").sum())}
     people = [*study.annotators, *filter(None, [study.adjudicator])] if study else []
-    own, consensus, pseudonyms = list(labels.columns.drop(list(COLUMNS))), None, pd.DataFrame()
+    own, votes, consensus, pseudonyms = list(labels.columns.drop(list(COLUMNS))), None, None, pd.DataFrame()
     if parts or isinstance(source, Votes):
         votes = replace(read_votes(source if isinstance(source, Votes) else parts, **reading), from_frame=False)
         people += [] if votes.anonymous else code_names(votes.source["annotator"])[1]
         if votes.in_training.all():
             raise NoVotesError("All answers so far are from training rounds, so there is nothing to release.")
-        votes, pseudonyms = with_pseudonyms(votes.without_training(), key)
+        votes, pseudonyms = with_pseudonyms(votes, key)
         consensus = find_consensus(votes)
         if taken := {"sampled", *_ADDED_LATER}.intersection(consensus.names):
             raise EmoLabelError(f"A release has a column of its own named {min(taken)}. Rename that label.")
@@ -100,7 +102,7 @@ def gather(
     named = [name.strip() for name in columns.split(",") if name.strip()] if isinstance(columns, str) else columns
     items, own = _published(items, own, [*["context"] * bool(study and study.has_context), *named], consensus)
     left_out = {what: count for what, count in left_out.items() if count}
-    return Contents(items, own, consensus, study, people, pseudonyms, left_out)
+    return Contents(items, own, consensus, votes, study, people, pseudonyms, left_out)
 
 
 def _with_shares(consensus: Consensus) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emolabel_config.errors import EmoLabelError
-from emolabel_models import find_consensus, measure_agreement, write_release
+from emolabel_models import find_consensus, measure_agreement, measure_effects, write_release
 from emolabel_models.release.splits import SPLITS, assign_splits
 from emolabel_models.studies.study_file import read_study
 
@@ -287,3 +287,13 @@ def test_finished_labels_as_a_spreadsheet_saves_them(tmp_path):
         "decided_by == 'model'"
     )
     assert len(by_model) == 50 and set(by_model["split"]) == {"train"} and set(by_model["confidence"]) == {0.75}
+
+
+def test_the_card_allows_for_training_as_the_report_does(tmp_path):
+    table, random = votes(), np.random.default_rng(0)
+    setup = np.where(table["item"] < "0040", "training-1", random.choice(["default", "no-pre"], len(table)))
+    table = table.assign(setup=setup, lead_time=random.uniform(5, 20, len(table)) - 3 * (setup == "default"))
+    write_release(table, tmp_path / "out")
+    (finding,) = measure_effects(table).time_findings()
+    card = (tmp_path / "out" / "README.md").read_text()
+    assert all(figure in card for figure in re.findall(r"\d+\.\d", finding))
