@@ -194,6 +194,8 @@ def test_guests_on_a_budget(manager, new_page, study, people):
     manager.click("Manage", "Revoke a link", "Revoke it", "Go to the study", "Copy the join link")
     links = join_url, page.evaluate("navigator.clipboard.readText()"), private
     assert [guest.goto(link).status for link in links] == [404, 200, 200]
+    assert "get their completion code" in manager.change("Close the study")
+    assert "join link" not in page.inner_text("main")
 
 
 def test_a_study_begun_by_a_command_is_carried_on_by_keyboard(manager, study, people, texts_in):
