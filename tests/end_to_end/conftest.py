@@ -5,7 +5,6 @@ import secrets
 import subprocess
 import time
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 import pytest
 import redis
@@ -64,22 +63,23 @@ def backend_url(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser(chromium):
+    """It reaches nothing but loopback. Intercepting requests would do that too, and turn its cache off."""
+    only_loopback = ["--disable-quic", "--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}"]
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        launched = playwright.chromium.launch(executable_path=chromium, args=[*only_loopback, "--disable-gpu"])
         yield launched
         launched.close()
 
 
 @pytest.fixture
 def new_page(browser):
-    """Make a page with cookies of its own, which reaches nothing but loopback."""
+    """Make a page with cookies of its own."""
     contexts = []
 
     def make(width=1280, height=720, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         context.set_default_timeout(90_000)
-        context.route(lambda url: urlsplit(url).hostname != HOST, lambda route: route.abort())
         return context.new_page()
 
     yield make

@@ -28,6 +28,8 @@ FORKS.set_forkserver_preload(
     [
         "emolabel_scripts.main",
         "emolabel_backend.web.app",
+        "emolabel_backend.jobs.worker",
+        "emolabel_backend.studies.dashboard_figures",
         "emolabel_backend.studies.study",
         "onnxruntime",
         "scipy.optimize",
