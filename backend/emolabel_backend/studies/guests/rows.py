@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 from emolabel_backend.label_studio.mirror import Annotation, Mirror, Task
-from emolabel_backend.label_studio.rows import OWN_ID, TURN, Upkeep, decode_records, read_rows, stacked
+from emolabel_backend.label_studio.rows import INDEX, OWN_ID, TURN, Upkeep, decode_records, read_rows, stacked
 from emolabel_backend.studies.guests.tables import Answered, Tables
 from emolabel_config.question import Question
 from emolabel_models.setups import NO_SHORTLIST, TRAINING
@@ -27,7 +27,7 @@ def guest_rows(
     upkeep: Upkeep,
 ) -> pd.DataFrame:
     """Like any project's rows after `with_setup`. An answer that is not delivered yet has 0 for its task's id."""
-    wanted = columns and (*columns, *_FIELDS, "annotation_id", "task_id", "changed_at", "was_cancelled")
+    wanted = columns and (*columns, *_FIELDS, *INDEX)
     waiting = decode_records(list(map(_record, tables.undelivered())), question, wanted)
     rows = stacked([read_rows(tables.store, uid, question, wanted, upkeep), waiting])
     rows = rows.assign(**{field: pd.Series("", rows.index, str) for field in _FIELDS if field not in rows})
