@@ -15,7 +15,8 @@ install: | $(UV)
 
 # Three parts side by side, as each spends much of its time waiting for a server or a browser.
 IN_LABEL_STUDIO := $(addprefix tests/end_to_end/,screens studies test_connecting.py)
-IN_BACKEND := $(patsubst %,tests/end_to_end/studies/test_%.py,adaptive browser column_setup crowd guest_page guests hosted)
+IN_BACKEND := $(patsubst %,tests/end_to_end/studies/test_%.py,\
+	adaptive browser column_setup crowd guest_page guests hosted restoring)
 test: environments
 	$(MAKE) --no-print-directory --output-sync test-label-studio test-backend test-rest
 
