@@ -55,6 +55,7 @@ class Corpus:
     table: pd.DataFrame
     """The user's rows."""
     text_column: str
+    id_column: str | None
     row_items: Codes
     """For each row, its place among the items, or MISSING if it has no text."""
     texts: dict[str, str]
@@ -73,6 +74,18 @@ class Corpus:
     def in_table(self) -> Mask:
         """Whether each item has a row."""
         return np.arange(len(self.texts)) <= self.row_items.max(initial=MISSING)
+
+    def own_ids(self, items: pd.Series) -> pd.Series:
+        """These `items` with the type of a DataFrame's ids, so that a result merges with it, if it has them all."""
+        if self.id_column:
+            has_text = self.row_items != MISSING
+            own = self.table[self.id_column][has_text].set_axis(self.items[self.row_items[has_text]])
+        elif self.votes and self.table.empty:
+            own = pd.Series(self.votes.item_ids(), self.votes.items)
+        else:
+            return items
+        own = own[~own.index.duplicated()].dropna()
+        return items if isinstance(own.dtype, pd.StringDtype) or not items.isin(own.index).all() else items.map(own)
 
     def places(self, votes: Votes) -> Codes:
         """Where each item of these `votes` is among the items, or MISSING if it has no text."""
@@ -164,7 +177,7 @@ def read_corpus(
     spec = _spec(model, votes, answer)
     words, notes = clean_texts(table[column]), list(table.attrs.get("notes", ()))
     inputs = ranker_inputs(words, table, column, [spec.column] if texts is not None else [])
-    ids = row_ids(table.drop(columns=column), id_column, words)
+    ids, id_column = row_ids(table.drop(columns=column), id_column, words)
     by_item = {item: text for item, text in zip(ids, inputs, strict=True) if text}
     row_items = pd.Index(list(by_item), dtype=object).get_indexer(pd.Index(ids, dtype=object))
     if texts is not None and not by_item:
@@ -183,7 +196,7 @@ def read_corpus(
         outside = zip(names, _voted_inputs(votes, own, spec, texts is None), matched, strict=True)
         by_item |= {name: text for name, text, found in outside if text and not found}
         votes = replace(votes, items=names)
-    return Corpus(table, column, row_items, by_item, votes, _scheme(votes, scheme, spec), spec, tuple(notes))
+    return Corpus(table, column, id_column, row_items, by_item, votes, _scheme(votes, scheme, spec), spec, tuple(notes))
 
 
 def _spec(model: str, votes: Votes | None, answer: str | None) -> RankerSpec:
@@ -215,8 +228,8 @@ def _scheme(votes: Votes | None, scheme: SchemeLike | None, spec: RankerSpec) ->
     return scheme_from_labels(labels if len(labels) > 1 else [*labels, *usual])
 
 
-def row_ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> list[str]:
-    """From the `chosen` column, or one whose name and cells both fit. A row with no id is named for its number."""
+def row_ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> tuple[list[str], str | None]:
+    """The ids and their column: the `chosen` one, or one whose name and cells fit. A row with none goes by number."""
     numbered = [f"row-{number}" for number in range(1, len(table) + 1)]
     usual = [column_named(table, ["item"]), column_named(table, ["id"])]
     usual += [name for name in table.columns if column_key(name).endswith("id")]
@@ -227,10 +240,10 @@ def row_ids(table: pd.DataFrame, chosen: str | None, words: list[str]) -> list[s
         text_of = dict(zip(ids, words, strict=True))
         clash = next((item for item, text in zip(ids, words, strict=True) if text_of[item] != text), None)
         if clash is None:
-            return ids
+            return ids, column
         if chosen:
             raise EmoLabelError(f"The {column} {clash!r} is on different texts. Name a column with an id for each.")
-    return numbered
+    return numbered, None
 
 
 def _voted_texts(votes: Votes) -> list[str]:

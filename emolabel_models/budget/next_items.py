@@ -149,4 +149,5 @@ def _table(corpus: Corpus, picks: list[Pick], needs: Needs | None) -> pd.DataFra
         people = pd.Series(named(votes.annotator, votes.annotators), named(votes.item, votes.items))
         answered = people[people.index.isin(table["item"])].groupby(level=0).agg(", ".join)
         columns["answered"] = answered.reindex(table["item"], fill_value="").tolist()
+    table["item"] = corpus.own_ids(table["item"])
     return table.assign(**{name: cells for name, cells in columns.items() if any(cells)})

@@ -88,7 +88,7 @@ def _standard(table: pd.DataFrame) -> pd.DataFrame:
             "Name that column text."
         )
     return table.assign(
-        item=row_ids(table, None, table[text].tolist()),
+        item=row_ids(table, None, table[text].tolist())[0],
         text=table[text],
         label=table["label"].str.strip(),
         confidence=table[sure].str.replace(",", ".") if (sure := column_named(table, ["confidence"])) else "",

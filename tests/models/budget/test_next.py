@@ -127,3 +127,11 @@ def test_a_second_run_encodes_nothing(tickets, monkeypatch, tmp_path):
 def test_mistakes_are_named(options, message):
     with pytest.raises(EmoLabelError, match=message):
         choose_next(pd.DataFrame({"item": [1, 2], "annotator": "Ana", "label": "joy"}), **options)
+
+
+def test_a_frames_ids_keep_their_type_so_that_the_list_merges_back():
+    texts = pd.DataFrame({"id": [7, 8, 8, 9], "text": ["I am glad.", "I am afraid.", "I am afraid.", ""]})
+    drawn = choose_next(None, texts, count=5, random=True).items
+    assert sorted(drawn.merge(texts, left_on="item", right_on="id")["id"]) == [7, 8, 8]
+    votes = pd.DataFrame({"id": [7, 8], "Ana": ["joy", "fear"], "Bo": ["joy", "anger"]})
+    assert choose_next(votes, count=1).items["item"].tolist() == [8]
