@@ -215,7 +215,10 @@ def _gap_notes(pulled: Pulled, material: Material, plan: Plan) -> list[str]:
     labelled = set(pulled.votes(by_key=True)["item"].unique())
     notes = []
     accounted = labelled | plan.items("training")
-    if bare := [key for key in material.texts if key not in accounted]:
+    bare = [key for key in material.texts if key not in accounted]
+    if bare and plan.budget:
+        notes.append(f"An adaptive study labels only some of its texts. With no label: {counted(len(bare), 'text')}.")
+    elif bare:
         named = listed(ids[bare], _IDS_SHOWN)
         notes.append(f"No label yet, being skipped or not reached: {counted(len(bare), 'text')} ({named}).")
     if material.repeats:

@@ -67,6 +67,7 @@ class Words:
     screened_out: str = "Thank you for trying. Too few practice answers were the expected ones, so your part ends here."
     away: str = "Welcome back. Your answers so far are saved."
     full: str = "This study has no free place just now."
+    closed: str = "This study has ended."
     code: str = "Your completion code"
     code_elsewhere: str = (
         "Your code is shown in the browser that you worked in. If that is lost, ask the study's manager."

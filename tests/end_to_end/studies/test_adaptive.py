@@ -61,6 +61,7 @@ def test_kills_and_a_drop_out_lose_and_double_nothing(study, people, gateway, to
         assert "The budget is spent" in study.emolabel("status", study.path).out
 
     assert len(table) == 80
+    assert any("labels only some of its texts" in note for note in study.pulled["notes"])
     assert [len(set(texts_in(each))) for each in projects] == [len(texts_in(each)) for each in projects] == [70, 13]
     own, sampled = table[table["annotator"] == ann.email], table[table["sampled"]]
     aided = dict(zip(own["text"], own["setup"] == "default", strict=True))

@@ -182,6 +182,7 @@ def test_private_links_revoking_and_closing(study, create, arrive, people):
     assert named.state["done"] == 3
 
     close_study(study.path)
+    assert "has ended" in arrive(renewed["join_url"]).page.text()
     work(named, 1)
     assert work(other).code
     counts = study.pull()["annotator"].value_counts()

@@ -73,7 +73,7 @@ def check_room(door: Door, *, is_new: bool = True) -> list[Guest]:
     places = door.guests.places
     is_full = sum(guest.has_a_place for guest in joined) >= places or (is_new and len(joined) >= JOINS_A_PLACE * places)
     if is_full or door.is_closed:
-        raise NoEntryError(door.question.words.full)
+        raise NoEntryError(door.question.words.closed if door.is_closed else door.question.words.full)
     return joined
 
 
