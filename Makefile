@@ -17,6 +17,8 @@ install: | $(UV)
 IN_LABEL_STUDIO := $(addprefix tests/end_to_end/,screens studies test_connecting.py)
 IN_BACKEND := $(patsubst %,tests/end_to_end/studies/test_%.py,\
 	adaptive browser column_setup crowd guest_page guests hosted restoring)
+# These only even out the parts' times.
+RANKERS := $(addprefix tests/models/,budget encoders evaluation rankers)
 test: environments
 	$(MAKE) --no-print-directory --output-sync test-label-studio test-backend test-rest
 
@@ -24,10 +26,10 @@ test-label-studio:
 	.venv/bin/pytest $(IN_LABEL_STUDIO) $(addprefix --ignore ,$(IN_BACKEND))
 
 test-backend:
-	.venv/bin/pytest $(IN_BACKEND)
+	.venv/bin/pytest $(IN_BACKEND) $(RANKERS)
 
 test-rest:
-	.venv/bin/pytest $(addprefix --ignore ,$(IN_LABEL_STUDIO))
+	.venv/bin/pytest $(addprefix --ignore ,$(IN_LABEL_STUDIO) $(RANKERS))
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check
