@@ -81,7 +81,7 @@ class Corpus:
             has_text = self.row_items != MISSING
             own = self.table[self.id_column][has_text].set_axis(self.items[self.row_items[has_text]])
         elif self.votes and self.table.empty:
-            own = pd.Series(self.votes.item_ids(), self.votes.items)
+            own = self.votes.item_ids().to_series(pd.Index(self.votes.items))
         else:
             return items
         own = own[~own.index.duplicated()].dropna()
