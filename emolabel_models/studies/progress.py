@@ -24,6 +24,7 @@ _SECONDS_AN_HOUR = 3600
 
 # Pydantic would make one without its constructor, which is what gives it its value as a number.
 StoredEstimate = Annotated[Estimate, PlainValidator(lambda fields: Estimate(**fields)), PlainSerializer(asdict)]
+_ALPHA = "Krippendorff's alpha"
 
 
 @dataclass(frozen=True)
@@ -117,10 +118,8 @@ def measure_progress(
     handed_on = {key for batch in adjudications for key in (*work.labelled.get(batch.name, ()), *work.waiting(batch))}
     passed_over = len({key for batch in adjudications for key in work.skipped.get(batch.name, ())} - handed_on)
     compared = ranks.votes if ranks and (spending is None or spending.sampled) else None
-    alpha = emolabel_models.krippendorff_alpha(compared) if compared else None
-    title, agreement = "Krippendorff's alpha", alpha
-    if compared and compared.kind != "one":
-        title, agreement = _headline(compared)
+    title, agreement = fitting_agreement(compared) if compared else (_ALPHA, None)
+    alpha = emolabel_models.krippendorff_alpha(compared) if compared and compared.kind != "one" else agreement
     return Progress(
         done=sum(person.done for person in people),
         left=sum(person.left for person in people) + undealt,
@@ -227,11 +226,14 @@ def _round(number: int, pulled: Pulled, plan: Plan, work: Work) -> TrainingRound
         if not rows["right"].all()
     ]
     kappa = emolabel_models.fleiss_kappa(votes)
-    agreement = kappa if pulled.asked.kind == "one" else _headline(votes)[1]
+    agreement = kappa if pulled.asked.kind == "one" else fitting_agreement(votes)[1]
     return TrainingRound(number, done, left, kappa, title, agreement, disagreements)
 
 
-def _headline(votes: Votes) -> tuple[str, Estimate]:
+def fitting_agreement(votes: Votes) -> tuple[str, Estimate]:
+    """The name and the value of the coefficient that fits the kind of these `votes`."""
+    if votes.kind == "one":
+        return _ALPHA, emolabel_models.krippendorff_alpha(votes)
     return emolabel_models.measure_agreement(votes, pairs=2).headline
 
 

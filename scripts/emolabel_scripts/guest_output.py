@@ -1,7 +1,6 @@
 """What `status` prints and writes about guests."""
 
 from collections import Counter
-from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,9 +19,7 @@ def print_guests(guests: list[Payment]) -> None:
 
 def write_payments(status: Status, path: Path) -> None:
     """A study without guests gets its annotators' figures."""
-    import pandas as pd
-
-    from emolabel_backend.studies.payments import Payment, approval_list
+    from emolabel_backend.studies.payments import approval_list, people_table
     from emolabel_models.files import check_output, replacing
     from emolabel_models.tables import write_table
 
@@ -31,7 +28,5 @@ def write_payments(status: Status, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(approval_list(status.guests))
     else:
-        people = status.guests or status.progress.annotators
-        rows = [asdict(person) | {"flags": "; ".join(person.flags)} for person in people]
-        write_table(pd.DataFrame(rows, columns=None if rows else [field.name for field in fields(Payment)]), path)
+        write_table(people_table(status.guests or status.progress.annotators), path)
     note(f"Wrote {path}.")

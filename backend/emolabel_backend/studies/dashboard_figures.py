@@ -21,11 +21,12 @@ from emolabel_backend.studies.guests.door import door_of
 from emolabel_backend.studies.guests.links import join_url, private_links
 from emolabel_backend.studies.payments import Payment, approval_list, payments
 from emolabel_backend.studies.study import Study
-from emolabel_models import Consensus, krippendorff_alpha, measure_agreement
+from emolabel_models import Consensus
 from emolabel_models.agreement.estimate import Estimate
 from emolabel_models.plots import STYLE, Lines
 from emolabel_models.report.headline import RELIABLE, TENTATIVE, headline
 from emolabel_models.studies.material import BATCH
+from emolabel_models.studies.progress import fitting_agreement
 from emolabel_models.votes.cells import MISSING, Codes
 from emolabel_models.votes.votes import Votes
 
@@ -118,8 +119,7 @@ def _agreement_chart(votes: Votes, title: str, now: Estimate) -> Lines:
     *earlier, last = np.unique(in_order[np.linspace(0, len(in_order) - 1, _AGREEMENT_POINTS + 1).astype(int)[1:]])
 
     def until(moment: np.datetime64) -> Estimate:
-        part = votes.only(times <= moment)
-        return krippendorff_alpha(part) if votes.kind == "one" else measure_agreement(part, pairs=2).headline[1]
+        return fitting_agreement(votes.only(times <= moment))[1]
 
     points = [(each.value, each.low, each.high) for each in (*map(until, earlier), now)]
     table = pd.DataFrame(points, columns=["alpha", "low", "high"], dtype=float).assign(time=[*earlier, last])

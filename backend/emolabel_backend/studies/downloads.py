@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Hashable, Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +14,7 @@ from emolabel_backend.label_studio.connection import LabelStudioError
 from emolabel_backend.label_studio.gateway import Gateway
 from emolabel_backend.state.interface import Store
 from emolabel_backend.studies.hosted import Hosted, bare_name, files_version, for_download, read_files, unpacked
-from emolabel_backend.studies.payments import Payment, payments
+from emolabel_backend.studies.payments import payments, people_table
 from emolabel_backend.studies.pull import pull_study
 from emolabel_backend.studies.session import SILENT, Voice
 from emolabel_backend.studies.study import Study
@@ -56,9 +56,7 @@ def make_download(
     if what == "annotations":
         return Download(f"{stem}.{suffix}", _written(study.pulled.table(), suffix), warnings + study.pulled.notes)
     if what == "payments":
-        rows = [asdict(each) | {"flags": "; ".join(each.flags)} for each in payments(study)]
-        table = pd.DataFrame(rows, columns=[each.name for each in fields(Payment)])
-        return Download(f"{stem}.{suffix}", _written(table, suffix), warnings)
+        return Download(f"{stem}.{suffix}", _written(people_table(payments(study)), suffix), warnings)
     if what == "earned-seeds":
         seeds = study.consensus.new_seeds if study.consensus else pd.DataFrame(columns=["item", "label"])
         return Download(f"{stem}.{suffix}", _written(seeds, suffix), warnings)

@@ -1,8 +1,10 @@
 """What a manager needs in order to pay guests. Nobody is ever rejected here: at worst they are for review."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Literal
+
+import pandas as pd
 
 from emolabel_backend.studies.guests.tables import Guest, Tables, guests_project
 from emolabel_backend.studies.study import Study
@@ -38,6 +40,12 @@ def payments(study: Study) -> list[Payment]:
     guests = Tables(study.store, study.name).guests.read(study.store).values()
     found = [_payment(guest, people.get(guest.name)) for guest in guests if guest.source != "annotator"]
     return sorted(found, key=lambda each: (_ORDER.index(each.recommendation), each.source, each.id))
+
+
+def people_table(people: Iterable[Payment | PersonProgress]) -> pd.DataFrame:
+    """As a file holds them. With nobody, it has the headings for paying."""
+    rows = [asdict(person) | {"flags": "; ".join(person.flags)} for person in people]
+    return pd.DataFrame(rows, columns=None if rows else [field.name for field in fields(Payment)])
 
 
 def approval_list(found: Iterable[Payment]) -> str:
