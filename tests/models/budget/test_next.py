@@ -80,7 +80,7 @@ ANSWERS = st.sampled_from(["joy", "fear", "joy|fear", "neutral"])
 def test_any_votes_give_each_item_once_and_a_confidence(rows):
     votes = pd.DataFrame([(*key, label) for key, label in rows.items()], columns=["item", "annotator", "label"])
     found = choose_next(votes, item="item")
-    assert sorted(found.items["item"]) == sorted(set(votes["item"].astype(str)))
+    assert sorted(found.items["item"]) == sorted(set(votes["item"]))
     assert ((found.needs.confidence >= 0) & (found.needs.confidence <= 1)).all()
 
 
