@@ -126,7 +126,8 @@ def _match(
         save()
 
     project_id = made.id
-    known = made.known_items(batch, size)
+    # A task that was answered just as it was withdrawn is still there, and its item may since have come back.
+    known = made.known_items(batch, size) if size == made.items else None
     present = set(known or ())
     if size and known is None:
         present = _prune(gateway, project_id, batch)
