@@ -12,8 +12,8 @@ from emolabel_backend.studies.guests.tables import Tables
 from emolabel_backend.studies.imports import SentImport
 from emolabel_config.question import Question
 
-# Few enough that Label Studio's database is not locked for long.
-_ANSWERS_AN_IMPORT = 500
+# Few enough that Label Studio's database is not locked for long, and that a busy one is done before we give up.
+_ANSWERS_AN_IMPORT = 150
 
 
 def deliver(tables: Tables, gateway: Gateway, project: Project, question: Question) -> None:
@@ -32,5 +32,5 @@ def deliver(tables: Tables, gateway: Gateway, project: Project, question: Questi
     store.write([*map(tables.outbox.drop, arrived), tables.sent.drop("")])
     waiting = sorted(tables.outbox.read(store).values(), key=lambda each: str(each["data"]["answered_at"]))
     if answers := waiting[:_ANSWERS_AN_IMPORT]:
-        store.write([tables.sent.put("", SentImport.of(count, len(answers), slowest_rate=25))])
+        store.write([tables.sent.put("", SentImport.of(count, len(answers), slowest_rate=6))])
         gateway.import_tasks(project.id, answers)
